@@ -1,0 +1,3 @@
+"""Semantic role labelling with fast, exact tree kernels."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,3 @@
+from srltk.cli.main import main
+
+main()

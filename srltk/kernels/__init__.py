@@ -1,0 +1,1 @@
+"""Tree and vector kernels, compiled with Numba. They know nothing of semantic roles."""

@@ -1,0 +1,1 @@
+"""The small model-labelled corpus behind `srltk demo`."""

@@ -1,0 +1,1 @@
+"""CoNLL-2005 counts and reports, and significance."""

@@ -1,0 +1,1 @@
+"""Semantic roles: candidates, structures, features, decoding, re-ranking and the labeller."""

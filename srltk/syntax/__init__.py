@@ -1,0 +1,1 @@
+"""Parse trees, heads and lemmas."""
