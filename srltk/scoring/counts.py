@@ -1,0 +1,176 @@
+"""Counting as in the CoNLL-2005 shared task (Carreras and Màrquez 2005).
+
+An argument is correct when its role and all its pieces are. Each sentence gives a `Tally`, and
+`Scores` adds tallies up, so that significance tests can resample them.
+
+Departure: NomBank's Support is kept out of the overall figures, as V is.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
+
+from srltk.formats.records import Argument, Record
+from srltk.scoring.propositions import (
+    VERB,
+    Arguments,
+    Extent,
+    record_arguments,
+    record_proposition,
+)
+
+NO_ROLE = "-NONE-"
+ROLES_APART = frozenset({VERB, "Support"})
+_NOT_OVERALL = ROLES_APART | {NO_ROLE}
+
+
+def percent(part: int, whole: int) -> float:
+    return 100 * part / whole if whole else 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    correct: int = 0
+    excess: int = 0
+    missed: int = 0
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(
+            self.correct + other.correct, self.excess + other.excess, self.missed + other.missed
+        )
+
+    @property
+    def precision(self) -> float:
+        return percent(self.correct, self.correct + self.excess)
+
+    @property
+    def recall(self) -> float:
+        return percent(self.correct, self.correct + self.missed)
+
+    @property
+    def f1(self) -> float:
+        # From the two percentages, so that the last digit agrees with srl-eval.pl's.
+        precision, recall = self.precision, self.recall
+        return 2 * precision * recall / (precision + recall) if self.correct else 0.0
+
+
+class Tally(NamedTuple):
+    """One sentence. `roles` has a (gold, predicted) pair for each extent that either side marks."""
+
+    propositions: int
+    perfect: int
+    roles: list[tuple[str, str]]
+
+
+class Scores:
+    """The sum of some tallies. Every count follows from the confusion matrix."""
+
+    def __init__(self, tallies: Iterable[Tally]) -> None:
+        self.sentences = self.propositions = self.perfect = 0
+        self.confusion: Counter[tuple[str, str]] = Counter()
+        for tally in tallies:
+            self.sentences += 1
+            self.propositions += tally.propositions
+            self.perfect += tally.perfect
+            self.confusion.update(tally.roles)
+
+    @property
+    def roles(self) -> dict[str, Counts]:
+        """Every role seen, V and Support included, in sorted order."""
+        roles: dict[str, Counts] = defaultdict(Counts)
+        for (gold, predicted), count in self.confusion.items():
+            if gold == predicted:
+                roles[gold] += Counts(correct=count)
+            else:
+                roles[gold] += Counts(missed=count)
+                roles[predicted] += Counts(excess=count)
+        return {role: roles[role] for role in sorted(roles) if role != NO_ROLE}
+
+    @property
+    def overall(self) -> Counts:
+        return self.unlabelled + Counts(-(wrong := self._wrong_roles), wrong, wrong)
+
+    @property
+    def unlabelled(self) -> Counts:
+        """Identification only: an argument with the right pieces is correct, whatever its role."""
+        found: Counter[tuple[bool, bool]] = Counter()
+        for (gold, predicted), count in self.confusion.items():
+            found[gold not in _NOT_OVERALL, predicted not in _NOT_OVERALL] += count
+        return Counts(found[True, True], found[False, True], found[True, False])
+
+    @property
+    def classification(self) -> Counts:
+        """Classification only: the roles of the arguments that have the right pieces."""
+        wrong = self._wrong_roles
+        return Counts(self.unlabelled.correct - wrong, wrong, wrong)
+
+    @property
+    def phases(self) -> dict[str, Counts]:
+        return {
+            "identification": self.unlabelled,
+            "classification": self.classification,
+            "overall": self.overall,
+        }
+
+    @property
+    def _wrong_roles(self) -> int:
+        return sum(
+            count
+            for roles, count in self.confusion.items()
+            if roles[0] != roles[1] and _NOT_OVERALL.isdisjoint(roles)
+        )
+
+
+def mistakes(gold: Arguments, predicted: Arguments) -> Iterator[tuple[Extent, str, str]]:
+    """Each extent where the two sides differ, with its gold and predicted role, or `NO_ROLE`."""
+    sides: dict[Extent, tuple[list[str], list[str]]] = {}
+    for role, extent in gold ^ predicted:
+        sides.setdefault(extent, ([], []))[(role, extent) in predicted].append(role)
+    for extent, (missed, excess) in sides.items():
+        if len(missed) > 1 or len(excess) > 1:  # a noun may be its own argument, beside V
+            missed.sort(key=_arguments_first)
+            excess.sort(key=_arguments_first)
+        for gold_role, predicted_role in zip_longest(missed, excess, fillvalue=NO_ROLE):
+            yield extent, gold_role, predicted_role
+
+
+def _arguments_first(role: str) -> tuple[bool, str]:
+    return role in ROLES_APART, role
+
+
+def tally_sentence(propositions: Iterable[tuple[Arguments, Arguments]]) -> Tally:
+    """Count a sentence, given the gold and the predicted arguments of each gold predicate."""
+    total = perfect = 0
+    roles = []
+    for gold, predicted in propositions:
+        roles += [(role, role) for role, _ in gold & predicted]
+        wrong = [mistake[1:] for mistake in mistakes(gold, predicted)] if gold != predicted else []
+        roles += wrong
+        total += 1
+        perfect += all(map(_NOT_OVERALL.issuperset, wrong))
+    return Tally(total, perfect, roles)
+
+
+def tally_record(record: Record) -> Tally:
+    """Count "arguments" against "gold". A predicate without "gold" is not scored."""
+    return tally_sentence(
+        (record_proposition(predicate, "gold")[1], record_proposition(predicate, "arguments")[1])
+        for predicate in record.get("predicates", ())
+        if "gold" in predicate
+    )
+
+
+def score_records(records: Iterable[Record]) -> Scores:
+    return Scores(map(tally_record, records))
+
+
+def count_arguments(gold: Iterable[Argument], predicted: Iterable[Argument]) -> Counts:
+    """The overall counts of one labelling of one predicate."""
+    wanted, given = (
+        record_arguments(argument for argument in side if argument["role"] not in ROLES_APART)
+        for side in (gold, predicted)
+    )
+    correct = len(wanted & given)
+    return Counts(correct, len(given) - correct, len(wanted) - correct)

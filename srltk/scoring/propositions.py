@@ -1,0 +1,67 @@
+"""A predicate's arguments as the scorer compares them, from a record or from a props column."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from srltk.formats.props_columns import LabelledSpan, Span, join_pieces
+from srltk.formats.records import Argument, Predicate
+
+VERB = "V"
+Extent = tuple[Span, ...]
+Arguments = set[tuple[str, Extent]]
+
+
+class Proposition(NamedTuple):
+    lemma: str | None
+    arguments: Arguments
+
+
+def extent_of(spans: Iterable[list[int]]) -> Extent:
+    return tuple(sorted([(start, end) for start, end in spans]))
+
+
+def record_arguments(arguments: Iterable[Argument]) -> Arguments:
+    return {(argument["role"], extent_of(argument["spans"])) for argument in arguments}
+
+
+def record_proposition(predicate: Predicate, field: str) -> Proposition:
+    """A predicate's "gold" or "arguments", with the V that records leave implicit."""
+    token = predicate["token"]
+    spans = predicate.get("gold_predicate_spans") if field == "gold" else None
+    arguments = record_arguments(predicate.get(field, ()))
+    arguments.add((VERB, extent_of(spans) if spans else ((token, token + 1),)))
+    return Proposition(predicate.get("lemma"), arguments)
+
+
+def are_nested(spans: list[LabelledSpan]) -> bool:
+    return any(later[1] < earlier[2] for earlier, later in pairwise(spans))
+
+
+def flat_arguments(spans: list[LabelledSpan]) -> Arguments:
+    return {(role, tuple(pieces)) for role, pieces in join_pieces(spans)}
+
+
+def nested_arguments(spans: list[LabelledSpan]) -> Arguments:
+    """What srl-eval.pl makes of spans inside spans.
+
+    Of spans with the same ends only the innermost counts, and a span's children stand for its
+    pieces. Its own ends must match as well, so they are added where the pieces do not show them.
+    """
+    innermost = {(start, end): label for label, start, end in spans}
+    children: dict[Span, list[Span]] = {span: [] for span in innermost}
+    around: list[Span] = []
+    for span in innermost:
+        while around and around[-1][1] <= span[0]:
+            around.pop()
+        if around:
+            children[around[-1]].append(span)
+        around.append(span)
+    arguments = set()
+    for role, (head, *rest) in join_pieces((label, *span) for span, label in innermost.items()):
+        pieces = (children[head] or [head]) + rest
+        ends = (head[0], (rest or [head])[-1][1])
+        if ends != (pieces[0][0], pieces[-1][1]):
+            pieces.insert(0, ends)
+        arguments.add((role, tuple(pieces)))
+    return arguments
