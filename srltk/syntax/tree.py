@@ -9,6 +9,7 @@ FAILED_PARSE = "(())"
 _WRAPPERS = frozenset({"", "ROOT", "TOP", "S1"})
 _ODD_BLANKS = re.compile(r"[ \t\r\n\f\v]{2,}|[\t\r\n\f\v]")
 _NO_NODES = re.compile(r"\( ?(?:ROOT|TOP|S1)? ?(?:\( ?\) ?)?\)")
+_BRACKETS = re.compile(r"[()]")
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=|].+")
 _AUXILIARY_TAGS = {
     word: tag
@@ -138,6 +139,21 @@ class Tree:
     @cached_property
     def text(self) -> str:
         return self.bracketed(dict(enumerate(self.labels))) if self.labels else FAILED_PARSE
+
+    @cached_property
+    def _text_ranges(self) -> list[tuple[int, int]]:
+        stack: list[int] = []
+        ranges = []
+        for bracket in _BRACKETS.finditer(self.text):
+            if bracket[0] == "(":
+                stack.append(bracket.start())
+            else:
+                ranges.append((stack.pop(), bracket.end()))
+        return sorted(ranges)
+
+    def subtree_text(self, node: int) -> str:
+        start, end = self._text_ranges[node]
+        return self.text[start:end]
 
     @cached_property
     def tags(self) -> list[str]:

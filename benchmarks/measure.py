@@ -1,0 +1,43 @@
+"""Running a whole process and measuring it."""
+
+import hashlib
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def measure(command, stdin=os.devnull, stdout=os.devnull):
+    with open(stdin, "rb") as source, open(stdout, "wb") as sink:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdin=source, stdout=sink)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def measure_peer(program, arguments, folder):
+    """Run `program ARGUMENTS OUTPUT` and give its cost and output.
+
+    The original takes most of an hour on the long rows, so a run is kept in `folder` and used
+    again for as long as the program, its flags and the bytes of its inputs are the same.
+    """
+    digest = hashlib.sha256()
+    for part in (program, *arguments):
+        digest.update(part.read_bytes() if isinstance(part, Path) else part.encode())
+    output = folder / f"peer-{digest.hexdigest()[:16]}"
+    kept = output.with_suffix(".json")
+    if not kept.exists():
+        kept.write_text(json.dumps(measure([program, *arguments, output])))
+    return Cost(*json.loads(kept.read_text())), output

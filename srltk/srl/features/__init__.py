@@ -1,0 +1,1 @@
+"""Flat features. To add one, write a function in `constituent`, `predicate` or `relation`."""

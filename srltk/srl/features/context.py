@@ -1,0 +1,133 @@
+"""What a feature function looks at. Work that many features share is done here, once."""
+
+from functools import cached_property
+from typing import Any
+
+from srltk.formats.records import Predicate
+from srltk.srl.lexicon import Lexicon
+from srltk.syntax.heads import find_heads
+from srltk.syntax.tree import Tree
+
+NULL = "NULL"
+UP, DOWN = "↑", "↓"
+_NOUN_PHRASES = ("NP", "NX", "NML")
+_PASSIVE_AUXILIARIES = frozenset(
+    "be am is are was were been being 'm 're 's get gets got gotten getting".split()  # noqa: SIM905
+)
+
+
+class Sentence:
+    """A tree with its heads. Index -1 stands for a missing node or token, and gives NULL."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        heads, contents = find_heads(tree)
+        self.heads = [*heads, -1]
+        self.contents = [*contents, -1]
+        self.labels = [*tree.labels, NULL]
+        self.words = [*tree.words, NULL]
+        self.lowered = [*map(str.lower, tree.words), NULL]
+        self.tags = [*tree.tags, NULL]
+        self.left_sisters = [-1] * len(self.labels)
+        self.right_sisters = [-1] * len(self.labels)
+        for children in tree.children:
+            for left, right in zip(children, children[1:], strict=False):
+                self.right_sisters[left], self.left_sisters[right] = right, left
+        self.verbs_before = [0]
+        for tag in tree.tags:
+            self.verbs_before.append(self.verbs_before[-1] + tag.startswith("VB"))
+
+    def head_word(self, node: int) -> str:
+        return self.words[self.heads[node]]
+
+    def head_tag(self, node: int) -> str:
+        return self.tags[self.heads[node]]
+
+    def child_labels(self, node: int) -> list[str]:
+        return [self.labels[child] for child in self.tree.children[node]] if node >= 0 else []
+
+
+class Target:
+    """A predicate in its sentence. The spine is its node and that node's ancestors."""
+
+    def __init__(self, sentence: Sentence, predicate: Predicate, lexicon: Lexicon) -> None:
+        self.sentence, self.lexicon = sentence, lexicon
+        self.token: int = predicate["token"]
+        self.lemma: str = " ".join(predicate["lemma"].split())
+        self.kind: str = predicate["kind"]
+        self.node = sentence.tree.tag_nodes[self.token]
+        self.parent = sentence.tree.parents[self.node]
+        self.spine = sentence.tree.ancestors(self.node)
+        self.heights = {node: height for height, node in enumerate(self.spine)}
+        self.spine_labels = [sentence.labels[node] for node in self.spine]
+        self.descents = [""]  # the path down to the predicate, from each height
+        for label in self.spine_labels:
+            self.descents.append(f"{DOWN}{label}{self.descents[-1]}")
+
+    def _top_of_run(self, labels: tuple[str, ...]) -> int:
+        height = 0
+        while height + 1 < len(self.spine) and self.spine_labels[height + 1] in labels:
+            height += 1
+        return height
+
+    @cached_property
+    def projection(self) -> int:
+        """The height of the last VP in the run above a verb, or of the last NP above a noun."""
+        return self._top_of_run(("VP",) if self.kind == "verb" else (*_NOUN_PHRASES, "ADJP"))
+
+    @cached_property
+    def noun_phrase(self) -> int:
+        """The largest NP that the predicate heads, or -1."""
+        headed = -1
+        for node in self.spine[1 : self._top_of_run(_NOUN_PHRASES) + 1]:
+            if self.sentence.heads[node] == self.token:
+                headed = node
+        return headed
+
+    @cached_property
+    def auxiliaries(self) -> list[str]:
+        """The verbs that lead the VPs above the predicate's own, nearest first."""
+        sentence = self.sentence
+        heads = [sentence.heads[node] for node in self.spine[2 : self.projection + 2]]
+        return [
+            sentence.lowered[head]
+            for node, head in zip(self.spine[2:], heads, strict=False)
+            if head < self.token and sentence.tree.parents[sentence.tree.tag_nodes[head]] == node
+        ]
+
+    @cached_property
+    def voice(self) -> str:
+        if self.kind != "verb":
+            return self.kind
+        tag = self.sentence.tags[self.token]
+        if tag in ("VBN", "VBD") and _PASSIVE_AUXILIARIES.intersection(self.auxiliaries[:1]):
+            return "passive"
+        return "passive" if tag == "VBN" and not self.auxiliaries else "active"
+
+    @cached_property
+    def stem(self) -> str:
+        return self.lexicon.morphology.get(self.sentence.lowered[self.token], self.lemma)
+
+    @cached_property
+    def frame(self) -> dict[str, Any]:
+        return self.lexicon.frames.get(f"{self.kind} {self.lemma}", {})
+
+
+class Pair:
+    """A candidate and its predicate. `height` is that of their lowest common ancestor."""
+
+    __slots__ = ("ascent", "height", "node", "path", "sentence", "side", "steps", "target", "top")
+
+    def __init__(self, target: Target, node: int) -> None:
+        self.target, self.node = target, node
+        self.sentence = sentence = target.sentence
+        labels, parents, heights = sentence.labels, sentence.tree.parents, target.heights
+        self.ascent, self.steps = labels[node], 0
+        self.top = above = node  # the candidate's last ancestor before the spine
+        while above not in heights:
+            self.top, above = above, parents[above]
+            self.ascent += UP + labels[above]
+            self.steps += 1
+        self.height = heights[above]
+        self.path = self.ascent + target.descents[self.height]
+        self.side = "left" if node < target.node else "right" if node > target.node else "self"

@@ -1,0 +1,24 @@
+"""Lemmas, from lemminflect's dictionary and its rules for unknown words."""
+
+from functools import lru_cache
+
+_PARTS_OF_SPEECH = {"verb": "VERB", "noun": "NOUN", "adjective": "ADJ"}
+_CLITIC_VERBS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
+
+
+def kind_of(tag: str) -> str:
+    """The kind of predicate that a word with this tag would be."""
+    return {"VB": "verb", "NN": "noun", "JJ": "adjective"}.get(tag[:2], "other")
+
+
+@lru_cache(maxsize=2**16)
+def lemmas_of(word: str, kind: str) -> tuple[str, ...]:
+    """The possible lemmas, likeliest first."""
+    word = word.lower()
+    if kind == "verb" and word in _CLITIC_VERBS:
+        return (_CLITIC_VERBS[word],)
+    if kind not in _PARTS_OF_SPEECH:
+        return (word,)
+    from lemminflect import getLemma
+
+    return tuple(filter(None, getLemma(word, _PARTS_OF_SPEECH[kind]))) or (word,)
