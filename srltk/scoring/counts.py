@@ -13,8 +13,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from srltk.formats.records import Argument, Record
+from srltk.formats.roles import PREDICATE, SUPPORT
 from srltk.scoring.propositions import (
-    VERB,
     Arguments,
     Extent,
     record_arguments,
@@ -22,7 +22,7 @@ from srltk.scoring.propositions import (
 )
 
 NO_ROLE = "-NONE-"
-ROLES_APART = frozenset({VERB, "Support"})
+ROLES_APART = frozenset({PREDICATE, SUPPORT})
 _NOT_OVERALL = ROLES_APART | {NO_ROLE}
 
 
@@ -67,14 +67,17 @@ class Tally(NamedTuple):
 class Scores:
     """The sum of some tallies. Every count follows from the confusion matrix."""
 
-    def __init__(self, tallies: Iterable[Tally]) -> None:
+    def __init__(self, tallies: Iterable[Tally] = ()) -> None:
         self.sentences = self.propositions = self.perfect = 0
         self.confusion: Counter[tuple[str, str]] = Counter()
         for tally in tallies:
-            self.sentences += 1
-            self.propositions += tally.propositions
-            self.perfect += tally.perfect
-            self.confusion.update(tally.roles)
+            self.add(tally)
+
+    def add(self, tally: Tally) -> None:
+        self.sentences += 1
+        self.propositions += tally.propositions
+        self.perfect += tally.perfect
+        self.confusion.update(tally.roles)
 
     @property
     def roles(self) -> dict[str, Counts]:
@@ -90,7 +93,8 @@ class Scores:
 
     @property
     def overall(self) -> Counts:
-        return self.unlabelled + Counts(-(wrong := self._wrong_roles), wrong, wrong)
+        counts = (counts for role, counts in self.roles.items() if role not in ROLES_APART)
+        return sum(counts, Counts())
 
     @property
     def unlabelled(self) -> Counts:
@@ -103,8 +107,9 @@ class Scores:
     @property
     def classification(self) -> Counts:
         """Classification only: the roles of the arguments that have the right pieces."""
-        wrong = self._wrong_roles
-        return Counts(self.unlabelled.correct - wrong, wrong, wrong)
+        correct = self.overall.correct
+        wrong = self.unlabelled.correct - correct
+        return Counts(correct, wrong, wrong)
 
     @property
     def phases(self) -> dict[str, Counts]:
@@ -113,14 +118,6 @@ class Scores:
             "classification": self.classification,
             "overall": self.overall,
         }
-
-    @property
-    def _wrong_roles(self) -> int:
-        return sum(
-            count
-            for roles, count in self.confusion.items()
-            if roles[0] != roles[1] and _NOT_OVERALL.isdisjoint(roles)
-        )
 
 
 def mistakes(gold: Arguments, predicted: Arguments) -> Iterator[tuple[Extent, str, str]]:
@@ -156,7 +153,10 @@ def tally_sentence(propositions: Iterable[tuple[Arguments, Arguments]]) -> Tally
 def tally_record(record: Record) -> Tally:
     """Count "arguments" against "gold". A predicate without "gold" is not scored."""
     return tally_sentence(
-        (record_proposition(predicate, "gold")[1], record_proposition(predicate, "arguments")[1])
+        (
+            record_proposition(predicate, "gold").arguments,
+            record_proposition(predicate, "arguments").arguments,
+        )
         for predicate in record.get("predicates", ())
         if "gold" in predicate
     )

@@ -1,13 +1,12 @@
 """A predicate's arguments as the scorer compares them, from a record or from a props column."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 from srltk.formats.props_columns import LabelledSpan, Span, join_pieces
 from srltk.formats.records import Argument, Predicate
+from srltk.formats.roles import PREDICATE
 
-VERB = "V"
 Extent = tuple[Span, ...]
 Arguments = set[tuple[str, Extent]]
 
@@ -30,19 +29,20 @@ def record_proposition(predicate: Predicate, field: str) -> Proposition:
     token = predicate["token"]
     spans = predicate.get("gold_predicate_spans") if field == "gold" else None
     arguments = record_arguments(predicate.get(field, ()))
-    arguments.add((VERB, extent_of(spans) if spans else ((token, token + 1),)))
+    arguments.add((PREDICATE, extent_of(spans) if spans else ((token, token + 1),)))
     return Proposition(predicate.get("lemma"), arguments)
 
 
-def are_nested(spans: list[LabelledSpan]) -> bool:
-    return any(later[1] < earlier[2] for earlier, later in pairwise(spans))
-
-
-def flat_arguments(spans: list[LabelledSpan]) -> Arguments:
+def column_arguments(spans: list[LabelledSpan]) -> Arguments:
+    previous_end = 0
+    for _, start, end in spans:
+        if start < previous_end:
+            return _nested_arguments(spans)
+        previous_end = end
     return {(role, tuple(pieces)) for role, pieces in join_pieces(spans)}
 
 
-def nested_arguments(spans: list[LabelledSpan]) -> Arguments:
+def _nested_arguments(spans: list[LabelledSpan]) -> Arguments:
     """What srl-eval.pl makes of spans inside spans.
 
     Of spans with the same ends only the innermost counts, and a span's children stand for its

@@ -80,6 +80,7 @@ def confusion_report(scores: Scores) -> str:
 def phases_report(scores: Scores) -> str:
     return _text(
         _HEADING,
+        _RULE,
         _row("Ident.", scores.unlabelled),
         _row("Classif.", scores.classification),
         _RULE,
