@@ -1,0 +1,1 @@
+"""Sentences, roles and trees for people to read: in a terminal, or as a page."""
