@@ -1,0 +1,86 @@
+"""The files of a corpus release, be it a folder, a zip or a single file."""
+
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from glob import glob
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from srltk.errors import InputError
+from srltk.formats.files import FilePath, decode_lines, display_name, open_input
+
+_COMPRESSED = (".gz", ".bz2", ".xz")
+
+
+class Member(NamedTuple):
+    path: str  # as shown in messages
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+    def lines(self, encoding: str) -> Iterator[tuple[int, str]]:
+        with self.open() as stream:
+            yield from decode_lines(stream, self.path, encoding)
+
+
+def members(release: FilePath, wanted: Callable[[str], object], what: str) -> list[Member]:
+    """The files of a folder or zip whose `file_name` is wanted, in order of their paths.
+
+    Any other path stands for itself. Finding nothing is an error, which names `what`.
+    """
+    if not is_release(release):
+        return [plain_file(release)]
+    found = [member for member in all_members(release) if wanted(file_name(member.path))]
+    if not found:
+        raise InputError(f"{release}: holds no {what}")
+    return found
+
+
+def plain_file(path: FilePath) -> Member:
+    return Member(display_name(path), partial(open_input, path))
+
+
+def is_release(path: FilePath) -> bool:
+    return os.path.isdir(path) or os.fspath(path).lower().endswith(".zip")
+
+
+def all_members(release: FilePath) -> list[Member]:
+    """Every file of a folder or zip but the hidden ones, such as macOS's ``._`` files."""
+    if os.path.isdir(release):
+        paths = glob("**", root_dir=release, recursive=True)
+        files = filter(os.path.isfile, (os.path.join(release, path) for path in sorted(paths)))
+        return [plain_file(path) for path in files]
+    with _refusing_damage(release):
+        archive = zipfile.ZipFile(release)  # closes when its last member is dropped
+    return [
+        Member(f"{release}/{name}", partial(_open_zipped, archive, name))
+        for name in sorted(archive.namelist())
+        if os.path.basename(name)[:1] not in ("", ".")
+    ]
+
+
+def file_name(path: str) -> str:
+    """The name without its folders, and as it was before compression."""
+    name = os.path.basename(path)
+    return os.path.splitext(name)[0] if name.endswith(_COMPRESSED) else name
+
+
+def document_name(path: str) -> str:
+    """``wsj/00/wsj_0001.mrg`` is ``wsj_0001``."""
+    return Path(file_name(path)).stem
+
+
+@contextmanager
+def _open_zipped(archive: zipfile.ZipFile, name: str) -> Iterator[IO[bytes]]:
+    with _refusing_damage(archive.filename), archive.open(name) as stream:
+        yield stream
+
+
+@contextmanager
+def _refusing_damage(path: FilePath | None) -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{path}: damaged or cut off ({error})") from None
