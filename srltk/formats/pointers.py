@@ -194,7 +194,7 @@ class _Resolver:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.words_before = [0, *accumulate(tag != "-NONE-" for tag in tree.tags)]
+        self.words_before = list(accumulate((tag != "-NONE-" for tag in tree.tags), initial=0))
 
     def word_number(self, token: int) -> int:
         if self.tree.labels[self._node(token, 0)] == "-NONE-":
