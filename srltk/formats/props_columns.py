@@ -1,11 +1,13 @@
 """CoNLL-style columns: sentences of rows, and the bracket cells that mark a predicate's spans."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from srltk.errors import InputError
 
+T = TypeVar("T")
 NO_LEMMA = "-"
 CONTINUATION = "C-"
 Span = tuple[int, int]  # half-open
@@ -38,36 +40,19 @@ class Block:
             ) from None
 
     def spans(self, column: int) -> list[LabelledSpan]:
-        """The spans of a column (from 0), in the order that they open."""
-        spans: list[LabelledSpan] = []
-        unclosed: list[int] = []
-        row = 0
+        return self.read(column, read_spans)
+
+    def read(self, column: int, reader: Callable[[tuple[str, ...]], T]) -> T:
+        """Give a column (from 0) to `read_spans`, or to a caller of it, and place any fault."""
         try:
-            for row, cell in enumerate(self.columns[column]):
-                if cell == "*":
-                    continue
-                openers, closers = _read_cell(cell)
-                for label in openers:
-                    unclosed.append(len(spans))
-                    spans.append((label, row, row))
-                for repeated in closers:
-                    if not unclosed:
-                        raise _CellError(f"{cell!r} closes a span that was never opened")
-                    index = unclosed.pop()
-                    label, start, _ = spans[index]
-                    if repeated and repeated != label:
-                        raise _CellError(f"{cell!r} closes {repeated}, but {label} is open")
-                    spans[index] = (label, start, row + 1)
-            if unclosed:
-                label, row, _ = spans[unclosed[-1]]
-                raise _CellError(f"the span '({label}' is never closed")
+            return reader(self.columns[column])
         except _CellError as error:
-            raise InputError(f"{self.where(row)}: column {column + 1}: {error}") from None
-        return spans
+            row, cause = error.args
+            raise InputError(f"{self.where(row)}: column {column + 1}: {cause}") from None
 
 
 class _CellError(Exception):
-    """A fault in one cell, before its place is known."""
+    """The row and the cause of a fault, before its file and line are known."""
 
 
 def read_blocks(lines: Iterable[tuple[int, str]], name: str) -> Iterator[Block]:
@@ -99,10 +84,35 @@ def join_pieces(spans: Iterable[LabelledSpan]) -> list[tuple[str, list[Span]]]:
     return arguments
 
 
+def read_spans(cells: Iterable[str]) -> list[LabelledSpan]:
+    """The spans of a column, in the order that they open."""
+    spans: list[LabelledSpan] = []
+    unclosed: list[int] = []
+    for row, cell in enumerate(cells):
+        if cell == "*":
+            continue
+        brackets = _read_cell(cell)
+        if not brackets:
+            raise _CellError(row, f"{cell[:30]!r} is not a cell such as '(A0*', '*' or '*)'")
+        for label in brackets[0]:
+            unclosed.append(len(spans))
+            spans.append((label, row, row))
+        for repeated in brackets[1]:
+            if not unclosed:
+                raise _CellError(row, f"{cell!r} closes a span that was never opened")
+            index = unclosed.pop()
+            label, start, _ = spans[index]
+            if repeated and repeated != label:
+                raise _CellError(row, f"{cell!r} closes {repeated}, but {label} is open")
+            spans[index] = (label, start, row + 1)
+    if unclosed:
+        label, row, _ = spans[unclosed[-1]]
+        raise _CellError(row, f"the span '({label}' is never closed")
+    return spans
+
+
 @lru_cache(maxsize=4096)
-def _read_cell(cell: str) -> tuple[list[str], list[str]]:
+def _read_cell(cell: str) -> tuple[list[str], list[str]] | None:
     """The labels that a cell opens, and those that its closers repeat ('' where they do not)."""
     match = _CELL.fullmatch(cell)
-    if not match:
-        raise _CellError(f"{cell[:30]!r} is not a cell such as '(A0*', '*', '*)' or '(V*)'")
-    return match[1].split("(")[1:], match[2].split(")")[:-1]
+    return (match[1].split("(")[1:], match[2].split(")")[:-1]) if match else None

@@ -17,8 +17,8 @@ from srltk.formats.roles import PREDICATE, SUPPORT
 from srltk.scoring.propositions import (
     Arguments,
     Extent,
+    predicate_arguments,
     record_arguments,
-    record_proposition,
 )
 
 NO_ROLE = "-NONE-"
@@ -142,21 +142,21 @@ def tally_sentence(propositions: Iterable[tuple[Arguments, Arguments]]) -> Tally
     total = perfect = 0
     roles = []
     for gold, predicted in propositions:
-        roles += [(role, role) for role, _ in gold & predicted]
-        wrong = [mistake[1:] for mistake in mistakes(gold, predicted)] if gold != predicted else []
-        roles += wrong
         total += 1
-        perfect += all(map(_NOT_OVERALL.issuperset, wrong))
+        if gold == predicted:
+            roles += [(role, role) for role, _ in gold]
+            perfect += 1
+        else:
+            wrong = [mistake[1:] for mistake in mistakes(gold, predicted)]
+            roles += [(role, role) for role, _ in gold & predicted] + wrong
+            perfect += all(map(_NOT_OVERALL.issuperset, wrong))
     return Tally(total, perfect, roles)
 
 
 def tally_record(record: Record) -> Tally:
     """Count "arguments" against "gold". A predicate without "gold" is not scored."""
     return tally_sentence(
-        (
-            record_proposition(predicate, "gold").arguments,
-            record_proposition(predicate, "arguments").arguments,
-        )
+        (predicate_arguments(predicate, "gold"), predicate_arguments(predicate, "arguments"))
         for predicate in record.get("predicates", ())
         if "gold" in predicate
     )

@@ -71,30 +71,31 @@ class Evaluation:
         self, sentence: Sentence, answer: Sentence
     ) -> Iterator[tuple[Arguments, Arguments]]:
         for position in sorted(sentence.gold.keys() | answer.answers.keys()):
-            gold, predicted = sentence.gold.get(position), answer.answers.get(position)
+            lemma, gold = sentence.gold.get(position, (None, None))
+            given_lemma, predicted = answer.answers.get(position, (None, None))
             token = position[0]
             if gold is None:
                 self._without_gold += 1
-                if predicted and position < max(sentence.gold, default=position):
+                if position < max(sentence.gold, default=position):
                     self._warn(
-                        f"verb {predicted.lemma} at position {token} : "
+                        f"verb {given_lemma} at position {token} : "
                         "found predicted prop without its gold reference! Skipping prop!"
                     )
             elif predicted is None:
                 self._warn(
-                    f"verb {gold.lemma} at position {token} : "
+                    f"verb {lemma} at position {token} : "
                     "missing predicted prop! Counting all arguments as missed!"
                 )
-                yield gold.arguments, set()
-            elif gold.lemma and predicted.lemma and gold.lemma != predicted.lemma:
+                yield gold, set()
+            elif lemma != given_lemma and lemma and given_lemma:
                 self._warn(
-                    f"props do not match : expecting {gold.lemma} at position {token}, "
-                    f"found {predicted.lemma} at position {token}! "
+                    f"props do not match : expecting {lemma} at position {token}, "
+                    f"found {given_lemma} at position {token}! "
                     "Counting all gold arguments as missed!"
                 )
-                yield gold.arguments, set()
+                yield gold, set()
             else:
-                yield gold.arguments, predicted.arguments
+                yield gold, predicted
 
     def _warn(self, message: str) -> None:
         self.warnings.append(f"WARNING : sentence {len(self.tallies)} : {message}")

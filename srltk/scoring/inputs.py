@@ -9,9 +9,10 @@ from srltk.errors import InputError
 from srltk.formats.files import FilePath, display_name, read_lines
 from srltk.formats.props_columns import NO_LEMMA, Block, read_blocks
 from srltk.formats.records import Record, parse_record, words_of
-from srltk.scoring.propositions import Proposition, column_arguments, record_proposition
+from srltk.scoring.propositions import Arguments, column_arguments, predicate_arguments
 
 Position = tuple[int, int]  # a token, and which of its predicates: "buy-back" may hold two
+Proposition = tuple[str | None, Arguments]  # with its lemma
 
 
 class Sentence(NamedTuple):
@@ -21,7 +22,7 @@ class Sentence(NamedTuple):
     length: int
     gold: dict[Position, Proposition]
     answers: dict[Position, Proposition]
-    lemmas_without_column: tuple[str, ...] = ()
+    lemmas_without_column: list[str]
 
 
 class ScoredFile:
@@ -59,35 +60,36 @@ class ScoredFile:
             yield self._props_sentence(block)
 
     def _props_sentence(self, block: Block) -> Sentence:
-        width = len(block.columns)
-        lemmas = [(row, lemma) for row, lemma in enumerate(block.columns[0]) if lemma != NO_LEMMA]
-        if width > len(lemmas) + 1:
+        lemmas, width = block.columns[0], len(block.columns)
+        tokens = [token for token, lemma in enumerate(lemmas) if lemma != NO_LEMMA]
+        if width > len(tokens) + 1:
             self._note(block, "ignoring columns that have no predicate in the first column")
-        propositions = {
-            (token, 0): Proposition(
-                lemma, column_arguments(block.spans(column)) if column < width else set()
-            )
-            for column, (token, lemma) in enumerate(lemmas, 1)
-        }
-        without_column = tuple(lemma for _, lemma in lemmas[width - 1 :])
-        return Sentence(block.where(), len(block.rows), propositions, propositions, without_column)
+        propositions: dict[Position, Proposition] = {}
+        without_column = []
+        for column, token in enumerate(tokens, 1):
+            if column < width:
+                propositions[token, 0] = lemmas[token], block.read(column, column_arguments)
+            else:
+                propositions[token, 0] = lemmas[token], set()
+                without_column.append(lemmas[token])
+        return Sentence(block.where(), len(lemmas), propositions, propositions, without_column)
 
     def _note(self, block: Block, oddity: str) -> None:
         self.notes.setdefault(oddity, block.where())
 
 
 def _record_sentence(where: str, record: Record) -> Sentence:
-    sentence = Sentence(where, len(words_of(record)), {}, {})
+    sentence = Sentence(where, len(words_of(record)), {}, {}, [])
     seen: Counter[int] = Counter()
     for predicate in record.get("predicates", ()):
-        token = predicate["token"]
+        token, lemma = predicate["token"], predicate.get("lemma")
         position = token, seen[token]
         if "gold" in predicate:
             try:
-                sentence.gold[position] = record_proposition(predicate, "gold")
+                sentence.gold[position] = lemma, predicate_arguments(predicate, "gold")
             except (TypeError, ValueError):
                 raise InputError(f'{where}: "gold_predicate_spans" must be like [[0, 1]]') from None
         if "arguments" in predicate:
-            sentence.answers[position] = record_proposition(predicate, "arguments")
+            sentence.answers[position] = lemma, predicate_arguments(predicate, "arguments")
         seen[token] += 1
     return sentence

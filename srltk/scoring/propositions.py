@@ -1,19 +1,14 @@
 """A predicate's arguments as the scorer compares them, from a record or from a props column."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import lru_cache
 
-from srltk.formats.props_columns import LabelledSpan, Span, join_pieces
+from srltk.formats.props_columns import LabelledSpan, Span, join_pieces, read_spans
 from srltk.formats.records import Argument, Predicate
 from srltk.formats.roles import PREDICATE
 
 Extent = tuple[Span, ...]
 Arguments = set[tuple[str, Extent]]
-
-
-class Proposition(NamedTuple):
-    lemma: str | None
-    arguments: Arguments
 
 
 def extent_of(spans: Iterable[list[int]]) -> Extent:
@@ -24,16 +19,18 @@ def record_arguments(arguments: Iterable[Argument]) -> Arguments:
     return {(argument["role"], extent_of(argument["spans"])) for argument in arguments}
 
 
-def record_proposition(predicate: Predicate, field: str) -> Proposition:
+def predicate_arguments(predicate: Predicate, field: str) -> Arguments:
     """A predicate's "gold" or "arguments", with the V that records leave implicit."""
     token = predicate["token"]
     spans = predicate.get("gold_predicate_spans") if field == "gold" else None
     arguments = record_arguments(predicate.get(field, ()))
     arguments.add((PREDICATE, extent_of(spans) if spans else ((token, token + 1),)))
-    return Proposition(predicate.get("lemma"), arguments)
+    return arguments
 
 
-def column_arguments(spans: list[LabelledSpan]) -> Arguments:
+@lru_cache(maxsize=256)  # most of a system's columns repeat the gold ones just read
+def column_arguments(cells: tuple[str, ...]) -> Arguments:
+    spans = read_spans(cells)
     previous_end = 0
     for _, start, end in spans:
         if start < previous_end:
