@@ -62,9 +62,9 @@ def read_pointers(
     layout: Layout,
     paths: Iterable[FilePath],
     treebank: FilePath,
-    encoding: str,
-    documents: Container[str] | None,
-    skip_bad: bool,
+    encoding: str = "utf-8",
+    documents: Container[str] | None = None,
+    skip_bad: bool = False,
 ) -> Iterator[Record]:
     """A record for every sentence of the tree files, with the predicates that point into it."""
     files = _files_by_document(treebank)

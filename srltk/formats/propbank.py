@@ -1,22 +1,9 @@
 """PropBank I: file, sentence, token, annotator, roleset, inflection, then pointers."""
 
-from collections.abc import Container, Iterable, Iterator
+from functools import partial
 
 from srltk.errors import InputError
-from srltk.formats.files import FilePath
 from srltk.formats.pointers import Layout, read_pointers
-from srltk.formats.records import Record
-
-
-def read_propbank(
-    paths: Iterable[FilePath],
-    treebank: FilePath,
-    encoding: str = "utf-8",
-    documents: Container[str] | None = None,
-    skip_bad: bool = False,
-) -> Iterator[Record]:
-    layout = Layout("PropBank", "prop.txt", "verb", 6, _lemma_and_roleset)
-    return read_pointers(layout, paths, treebank, encoding, documents, skip_bad)
 
 
 def _lemma_and_roleset(fields: list[str]) -> tuple[str, str]:
@@ -28,3 +15,8 @@ def _lemma_and_roleset(fields: list[str]) -> tuple[str, str]:
     if ":" in fields[5]:
         raise InputError("field 6: a pointer stands where the inflection, such as -----, belongs")
     return lemma, roleset
+
+
+read_propbank = partial(
+    read_pointers, Layout("PropBank", "prop.txt", "verb", 6, _lemma_and_roleset)
+)
