@@ -1,0 +1,99 @@
+"""How we use Numba.
+
+Compiled functions never allocate: Python hands them their arrays. That keeps reference counts out
+of inner loops and compile times short. A function whose output may not fit says how far it got, and
+is called again with more room. Each is called with one signature, so that jobs which race to fill
+an empty cache all write the same thing.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+from srltk.messages import note
+
+F = TypeVar("F", bound=Callable[..., Any])
+Bytes = NDArray[np.uint8]
+Flags = NDArray[np.bool_]
+Ids = NDArray[np.int32]
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+_MULTIPLIER = np.uint64(0x2545F4914F6CDD1D)
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+class _Notice(event.Listener):
+    cached = True
+
+    def on_start(self, event: event.Event) -> None:
+        if event.data["dispatcher"].py_func.__module__.startswith("srltk."):
+            self._say()
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+    @classmethod
+    @cache
+    def _say(cls) -> None:
+        if cls.cached:
+            note("compiling for this machine; that happens once")
+        else:
+            note("compiling; set NUMBA_CACHE_DIR to a writable folder and that happens only once")
+
+
+event.register("numba:compile", _Notice())
+
+
+def compiled(function: F) -> F:
+    """A function that Python calls: it releases the GIL, and is cached on disk if anywhere."""
+    try:
+        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:
+        _Notice.cached = False
+        return numba.njit(nogil=True, **_OPTIONS)(function)
+
+
+def helper(function: F) -> F:
+    """A function that only compiled code calls."""
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+@helper
+def span(starts: Ints, run: int) -> slice:
+    """Where one of some consecutive runs is."""
+    return slice(starts[run], starts[run + 1])
+
+
+@helper
+def mix(code: int, part: int) -> int:
+    """Fold a number into a hash. Unsigned, because the compiler assumes that ints do not wrap."""
+    return int(np.int64((np.uint64(code) + np.uint64(part) + np.uint64(1)) * _MULTIPLIER))
+
+
+@helper
+def top_bits(code: int) -> int:
+    """The 31 best bits of a hash."""
+    return (code >> 33) & 0x7FFFFFFF
+
+
+@helper
+def add_row(target: Floats, to: int, source: Floats, row: int, scale: float) -> None:
+    """target[to] += scale * source[row]. One column is common, and not worth a vector loop."""
+    if source.shape[1] == 1:
+        target[to, 0] += scale * source[row, 0]
+    else:
+        for column in range(source.shape[1]):
+            target[to, column] += scale * source[row, column]
+
+
+def starts_of(lengths: NDArray[Any]) -> Ints:
+    """Where each of some consecutive runs starts, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts

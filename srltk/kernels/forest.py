@@ -1,0 +1,374 @@
+"""Many trees as one DAG, with an integer for each distinct subtree.
+
+Names are byte strings. Each name is interned as a leaf, and a node's label is the leaf with its
+name. A node's number is higher than those of its children, so counting up is a bottom-up walk.
+"""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from srltk.compiled import Bytes, Flags, Ids, Ints, compiled, helper, mix, span, top_bits
+from srltk.errors import MAX_CHILDREN, MAX_DEPTH, InputError
+
+EMPTY = -1  # the root of an empty tree
+_OPEN, _CLOSE, _SPACE = b"() "
+_FAULTS = (
+    "a tree must start with '('",
+    "the tree lacks a closing ')'",
+    "the tree has a ')' too many, or more text after its end",
+    f"the tree is deeper than the limit of {MAX_DEPTH:,}",
+    f"a node has more children than the limit of {MAX_CHILDREN:,}",
+)
+_NO_OPEN, _NO_CLOSE, _SURPLUS, _TOO_DEEP, _TOO_WIDE = range(-2, -2 - len(_FAULTS), -1)
+
+
+class BadTree(InputError):
+    def __init__(self, cause: str, position: int = 0) -> None:
+        super().__init__(cause)
+        self.position = position
+
+
+class Nodes(NamedTuple):
+    """Node n has `children[child_starts[n]:child_starts[n + 1]]`; a leaf has a name likewise."""
+
+    labels: Ids
+    child_starts: Ints
+    children: Ids
+    name_starts: Ints
+    names: Bytes
+    hashes: Ids
+
+
+class Forest:
+    """It never changes: adding trees gives a new forest, in which the old numbers still hold."""
+
+    def __init__(self, nodes: Nodes | None = None, longest: int = 1) -> None:
+        ids, starts = np.empty(0, np.int32), np.zeros(1, np.int64)
+        self.nodes = nodes or Nodes(ids, starts, ids, starts, np.empty(0, np.uint8), ids)
+        self.longest = longest  # in bytes, so also a bound on the nodes of any one tree
+
+    def __len__(self) -> int:
+        return len(self.nodes.labels)
+
+    def plus(self, text: bytes, spans: Ints) -> tuple["Forest", Ints]:
+        """Add the trees at these (start, end) positions of the text, and give their roots."""
+        data = np.frombuffer(text, np.uint8)
+        longest = int(np.max(spans[:, 1] - spans[:, 0], initial=self.longest))
+        stack, marks = np.empty(longest, np.int32), np.empty(MAX_DEPTH + 1, np.int64)
+        roots = np.empty(len(spans), np.int64)
+        nodes, count, done = self.nodes, len(self), 0
+        while done < len(spans):
+            nodes = _with_room(nodes, count, max(count, len(text) // 64) + 4 * longest)
+            table = np.full(2 << len(nodes.labels).bit_length(), -1, np.int32)
+            done, count = _intern(data, spans, done, roots, nodes, count, table, stack, marks)
+            if count < 0:
+                raise BadTree(_FAULTS[_NO_OPEN - count], done)
+        return Forest(_with_room(nodes, count, 0), longest), roots
+
+    @cached_property
+    def is_leaf(self) -> Flags:
+        return self.nodes.child_starts[1:] == self.nodes.child_starts[:-1]
+
+    @cached_property
+    def productions(self) -> Ids:
+        """For each node, the first one with the same label over the same child labels."""
+        productions = np.empty(len(self), np.int32)
+        table = np.full(2 << len(self).bit_length(), -1, np.int32)
+        _find_productions(self.nodes, table, productions)
+        return productions
+
+    def below(self, roots: Ints) -> Flags:
+        """Which nodes are in these trees."""
+        reached = np.zeros(len(self), bool)
+        reached[roots] = True
+        _spread_down(self.nodes, reached)
+        return reached
+
+    def name(self, node: int) -> bytes:
+        label = self.nodes.labels[node]
+        return self.nodes.names[slice(*self.nodes.name_starts[label : label + 2])].tobytes()
+
+    def children(self, node: int) -> Ids:
+        return self.nodes.children[slice(*self.nodes.child_starts[node : node + 2])]
+
+    def named(self, name: bytes) -> Flags:
+        """Which nodes have this name."""
+        alike = np.flatnonzero(np.diff(self.nodes.name_starts) == len(name))
+        return np.isin(self.nodes.labels, [leaf for leaf in alike if self.name(leaf) == name])
+
+    def texts(self, roots: Ints, bracket_leaves: bool = False) -> list[bytes]:
+        """Trees as SVM-light-TK writes them: ``(NP (D a)(N b))``, or ``(NP (D (a))(N (b)))``."""
+        out = np.empty(3 * self.longest + 2**20, np.uint8)
+        stack = np.empty(2 * self.longest, np.int64)
+        texts: list[bytes] = []
+        while len(texts) < len(roots):
+            rest = roots[len(texts) :]
+            end = _render(self.nodes, rest, bracket_leaves, 3 * self.longest, stack, out)
+            texts += out[: end - 1].tobytes().split(b"\n")
+        return texts
+
+
+def _with_room(nodes: Nodes, count: int, room: int) -> Nodes:
+    children, names = nodes.child_starts[count], nodes.name_starts[count]
+    used = (count, count + 1, children, count + 1, names, count)
+    grown = []
+    for array, length, each in zip(nodes, used, (1, 1, 4, 1, 8, 1), strict=True):
+        grown.append(np.empty(length + each * room, array.dtype))
+        grown[-1][:length] = array[:length]
+    return Nodes(*grown)
+
+
+@compiled
+def _intern(
+    text: Bytes,
+    spans: Ints,
+    first: int,
+    roots: Ints,
+    nodes: Nodes,
+    count: int,
+    table: Ids,
+    stack: Ids,
+    marks: Ints,
+) -> tuple[int, int]:
+    """Give the number of trees done, and the number of nodes or a fault."""
+    for node in range(count):
+        slot = nodes.hashes[node] & (len(table) - 1)
+        while table[slot] >= 0:
+            slot = (slot + 1) & (len(table) - 1)
+        table[slot] = node
+    for tree in range(first, len(spans)):
+        piece = text[spans[tree, 0] : spans[tree, 1]]
+        if (
+            count + 2 * len(piece) > len(nodes.labels)
+            or nodes.child_starts[count] + len(piece) > len(nodes.children)
+            or nodes.name_starts[count] + len(piece) > len(nodes.names)
+        ):
+            return tree, count
+        roots[tree], count = _read_tree(piece, nodes, count, table, stack, marks)
+        if roots[tree] < EMPTY:
+            return tree, roots[tree]
+    return len(spans), count
+
+
+@helper
+def _read_tree(
+    text: Bytes, nodes: Nodes, count: int, table: Ids, stack: Ids, marks: Ints
+) -> tuple[int, int]:
+    """`stack` has the label and the children so far of each open node; `marks` says where."""
+    at = top = depth = 0
+    while at < len(text):
+        byte = text[at]
+        if byte <= _SPACE:
+            at += 1
+            continue
+        if depth == 0 and (top or byte != _OPEN):
+            return (_SURPLUS if top else _NO_OPEN), count
+        if byte == _CLOSE:
+            depth -= 1
+            if top - marks[depth] - 1 > MAX_CHILDREN:
+                return _TOO_WIDE, count
+            if top - marks[depth] > 1:
+                node = _intern_node(stack[marks[depth] : top], nodes, count, table)
+                count += node == count
+                top = marks[depth] + 1
+                stack[top - 1] = node
+            at += 1
+            continue
+        is_label = byte == _OPEN
+        if is_label:
+            if depth > MAX_DEPTH:
+                return _TOO_DEEP, count
+            marks[depth] = top
+            depth += 1
+            at += 1
+            while at < len(text) and text[at] <= _SPACE:
+                at += 1
+        end = _end_of_name(text, at, is_label)
+        stack[top] = _intern_name(text[at:end], nodes, count, table)
+        count += stack[top] == count
+        top += 1
+        at = end
+    if depth:
+        return _NO_CLOSE, count
+    return (np.int64(stack[0]) if top else EMPTY), count
+
+
+@helper
+def _end_of_name(text: Bytes, at: int, is_label: bool) -> int:
+    """A label ends at a blank. A bare word runs to the next bracket, less trailing blanks."""
+    end = at
+    for byte in text[at:]:
+        at += 1
+        if byte > _CLOSE or _SPACE < byte < _OPEN:
+            end = at
+        elif is_label or byte >= _OPEN:
+            break
+    return end
+
+
+@helper
+def _intern_name(name: Bytes, nodes: Nodes, count: int, table: Ids) -> int:
+    code = 1
+    for byte in name:
+        code = mix(code, byte)
+    code = top_bits(code)
+    slot = code & (len(table) - 1)
+    while table[slot] >= 0:
+        node = table[slot]
+        if nodes.hashes[node] == code and nodes.labels[node] == node:  # noqa: SIM102
+            if _equal(name, nodes.names[span(nodes.name_starts, node)]):
+                return node
+        slot = (slot + 1) & (len(table) - 1)
+    table[slot], nodes.labels[count], nodes.hashes[count] = count, count, code
+    _append(name, nodes.names, nodes.name_starts, count)
+    nodes.child_starts[count + 1] = nodes.child_starts[count]
+    return count
+
+
+@helper
+def _intern_node(label_and_children: Ids, nodes: Nodes, count: int, table: Ids) -> int:
+    label, children = label_and_children[0], label_and_children[1:]
+    code = 0
+    for part in label_and_children:
+        code = mix(code, part)
+    code = top_bits(code)
+    slot = code & (len(table) - 1)
+    while table[slot] >= 0:
+        node = table[slot]
+        if nodes.hashes[node] == code and nodes.labels[node] == label:  # noqa: SIM102
+            if _equal(children, nodes.children[child_span(nodes, node)]):
+                return node
+        slot = (slot + 1) & (len(table) - 1)
+    table[slot], nodes.labels[count], nodes.hashes[count] = count, label, code
+    _append(children, nodes.children, nodes.child_starts, count)
+    nodes.name_starts[count + 1] = nodes.name_starts[count]
+    return count
+
+
+@helper
+def _equal(first: Ids | Bytes, second: Ids | Bytes) -> bool:
+    if len(first) != len(second):
+        return False
+    at = 0
+    while at < len(first) and first[at] == second[at]:
+        at += 1
+    return at == len(first)
+
+
+@helper
+def _append(run: Ids | Bytes, store: Ids | Bytes, starts: Ints, count: int) -> None:
+    for at in range(len(run)):
+        store[starts[count] + at] = run[at]
+    starts[count + 1] = starts[count] + len(run)
+
+
+@helper
+def child_span(nodes: Nodes, node: int) -> slice:
+    return span(nodes.child_starts, node)
+
+
+@helper
+def has_children(nodes: Nodes, node: int) -> bool:
+    return nodes.labels[node] != node
+
+
+@helper
+def list_tree(nodes: Nodes, root: int, queue: Ids) -> int:
+    """List every occurrence of a node in a tree, parents first, and give their number."""
+    queue[0] = root
+    at, end = 0, 1
+    while at < end:
+        for child in nodes.children[child_span(nodes, queue[at])]:
+            queue[end] = child
+            end += 1
+        at += 1
+    return end
+
+
+@compiled
+def _find_productions(nodes: Nodes, table: Ids, productions: Ids) -> None:
+    for node in range(len(productions)):
+        code = mix(0, nodes.labels[node])
+        for child in nodes.children[child_span(nodes, node)]:
+            code = mix(code, nodes.labels[child])
+        slot = top_bits(code) & (len(table) - 1)
+        while table[slot] >= 0 and not _same_production(nodes, node, table[slot]):
+            slot = (slot + 1) & (len(table) - 1)
+        if table[slot] < 0:
+            table[slot] = node
+        productions[node] = table[slot]
+
+
+@helper
+def _same_production(nodes: Nodes, m: int, n: int) -> bool:
+    left, right, labels = (
+        nodes.children[child_span(nodes, m)],
+        nodes.children[child_span(nodes, n)],
+        nodes.labels,
+    )
+    if labels[m] != labels[n] or len(left) != len(right):
+        return False
+    at = 0
+    while at < len(left) and labels[left[at]] == labels[right[at]]:
+        at += 1
+    return at == len(left)
+
+
+@compiled
+def _spread_down(nodes: Nodes, reached: Flags) -> None:
+    for node in range(len(reached) - 1, -1, -1):
+        if reached[node]:
+            for child in nodes.children[child_span(nodes, node)]:
+                reached[child] = True
+
+
+@compiled
+def _render(
+    nodes: Nodes, roots: Ints, bracket_leaves: bool, room: int, stack: Ints, out: Bytes
+) -> int:
+    """Write a line for each tree that fits. On `stack`, -1 is a ')', and -2 - n a bare leaf n."""
+    end = 0
+    for root in roots:
+        if end + room + 1 > len(out):
+            break
+        stack[0], top = root, int(root != EMPTY)
+        while top:
+            top -= 1
+            node = stack[top]
+            if node == -1:
+                out[end] = _CLOSE
+                end += 1
+                continue
+            if node >= 0:
+                out[end], stack[top] = _OPEN, -1
+                end += 1
+                top += 1
+            for byte in nodes.names[
+                span(nodes.name_starts, nodes.labels[node if node >= 0 else -2 - node])
+            ]:
+                out[end] = byte
+                end += 1
+            if node >= 0 and has_children(nodes, node):
+                out[end] = _SPACE
+                end += 1
+                children = nodes.children[child_span(nodes, node)]
+                for child in children[::-1]:
+                    is_bare = _is_bare(nodes, child, len(children) == 1 and not bracket_leaves)
+                    stack[top] = -2 - child if is_bare else child
+                    top += 1
+        out[end] = 10
+        end += 1
+    return end
+
+
+@helper
+def _is_bare(nodes: Nodes, node: int, preferred: bool) -> bool:
+    """In brackets, a leaf with a blank in it would read as a label over a word."""
+    name = nodes.names[span(nodes.name_starts, nodes.labels[node])]
+    if has_children(nodes, node) or len(name) == 0:
+        return False
+    for byte in name:
+        preferred |= byte <= _SPACE
+    return preferred

@@ -1,0 +1,185 @@
+"""The vector kernels. An item is a row of a sparse matrix."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from srltk.compiled import Floats, Ints, compiled
+from srltk.errors import InputError
+from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
+from srltk.kernels.conjunctions import Conjunctions, conjunction_counts
+from srltk.kernels.design import Design
+from srltk.kernels.settings import VectorSettings
+from srltk.kernels.sparse import Sparse
+
+# Past these, rows of the kernel are cheaper than conjunctions.
+_HIGHEST_DEGREE, _LONGEST_VECTOR, _MOST_CONJUNCTIONS = 8, 1000, 25_000
+
+
+def vector_kernel(vectors: Sparse, settings: VectorSettings) -> Kernel:
+    if settings.kind == "linear":
+        return LinearKernel(vectors, settings)
+    if settings.kind == "polynomial":
+        return PolynomialKernel(vectors, settings)
+    return VectorKernel(vectors, settings)
+
+
+class VectorKernel(Kernel):
+    """Any function of the dot product and the two lengths."""
+
+    def __init__(self, vectors: Sparse, settings: VectorSettings) -> None:
+        self.vectors, indices = vectors.compacted()
+        self.settings, self.size, self.feature_count = settings, vectors.height, len(indices)
+        self.squares = np.empty(self.size)
+        items = np.arange(self.size)
+        _dot_pairs(*self.vectors, items, items, np.zeros(self.feature_count), self.squares)
+
+    def _apply(self, dots: Floats, left: Ints, right: Ints) -> Floats:
+        s = self.settings
+        match s.kind:
+            case "linear":
+                return dots
+            case "polynomial":
+                return _power(s.scale * dots + s.constant, s.degree)
+            case "rbf":
+                return np.exp(s.gamma * (2 * dots - self.squares[left] - self.squares[right]))
+            case "sigmoid":
+                return np.tanh(s.scale * dots + s.constant)
+        raise InputError(f"there is no vector kernel named {s.kind!r}")
+
+    def pairs(self, left: Ints, right: Ints) -> Floats:
+        dots, differ = self.squares[left], left != right
+        found = np.empty(np.count_nonzero(differ))
+        _dot_pairs(*self.vectors, left[differ], right[differ], np.zeros(self.feature_count), found)
+        dots[differ] = found
+        with np.errstate(all="ignore"):
+            values = self._apply(dots, left, right)
+        if not np.isfinite(values).all():
+            raise InputError("a vector's kernel value overflows; scale the features down")
+        return values
+
+    def against(self, columns: Ints) -> Rows:
+        picked = self.vectors.take(columns)
+        postings = Sparse.from_entries(
+            self.feature_count, picked.columns, picked.rows(), picked.values
+        )
+
+        def rows(items: Ints) -> Floats:
+            dots = np.zeros((len(items), len(columns)))
+            _dot_rows(*self.vectors.take(items), *postings, dots)
+            return self._apply(dots, items[:, None], columns)
+
+        return rows
+
+
+class LinearKernel(VectorKernel):
+    def __init__(self, vectors: Sparse, settings: VectorSettings) -> None:
+        super().__init__(vectors, settings)
+        self.width = 4 * len(vectors.columns) / max(self.size, 1) + 1  # each entry is a whole run
+
+    def design(self, items: Ints) -> Design:
+        """Neighbouring entries of equal value share a run, so a binary vector is just one."""
+        (starts, features, values), used = self.vectors.take(items).compacted()
+        is_first = np.ones(len(values) + 1, bool)
+        is_first[1:-1] = values[1:] != values[:-1]
+        is_first[starts] = True
+        bounds = np.flatnonzero(is_first)
+        rows = Sparse(
+            np.searchsorted(bounds, starts), np.arange(len(bounds) - 1), values[bounds[:-1]]
+        )
+        spans = np.column_stack([bounds[:-1], bounds[1:]])
+        return Design.plain(rows, spans, features.astype(np.uint32), np.ones(len(used)))
+
+    def scorer(self, sources: Ints, targets: Ints) -> Scorer:
+        left, right = self.vectors.take(sources), self.vectors.take(targets)
+        return lambda coefficients: right.dot(left.transposed_dot(coefficients, self.feature_count))
+
+
+class PolynomialKernel(VectorKernel):
+    """It has an explicit form if all features have one value, and vectors are short enough."""
+
+    def __init__(self, vectors: Sparse, settings: VectorSettings) -> None:
+        super().__init__(vectors, settings)
+        lengths, values = vectors.lengths(), vectors.values
+        if (
+            len(values)
+            and values.min() == values.max()
+            and 1 <= settings.degree <= _HIGHEST_DEGREE
+            and min(settings.scale, settings.constant) >= 0
+            and lengths.max() <= _LONGEST_VECTOR
+        ):
+            counts = conjunction_counts(int(lengths.max()), settings.degree).sum(axis=1)
+            if (width := counts[lengths].mean()) <= _MOST_CONJUNCTIONS:
+                self.width = width
+
+    @cached_property
+    def _conjunctions(self) -> Conjunctions:
+        s = self.settings
+        shared = np.arange(s.degree + 1)
+        values = (s.scale * self.vectors.values[0] ** 2 * shared + s.constant) ** s.degree
+        weights = np.array([np.diff(values, size)[0] for size in shared])  # Newton's series
+        return Conjunctions(self.vectors, self.feature_count, weights)
+
+    def design(self, items: Ints) -> Design:
+        if math.isinf(self.width):
+            raise NoExplicitForm
+        return self._conjunctions.design(items)
+
+    def scorer(self, sources: Ints, targets: Ints) -> Scorer:
+        if math.isinf(self.width):
+            return super().scorer(sources, targets)
+        return lambda coefficients: self._conjunctions.scores(sources, coefficients, targets)
+
+
+def _power(base: Floats, degree: int) -> Floats:
+    """NumPy's general power is many times slower than a few products."""
+    if degree <= 2:
+        return base**degree
+    square = _power(base, degree // 2) ** 2
+    return square * base if degree % 2 else square
+
+
+@compiled
+def _dot_pairs(
+    starts: Ints,
+    features: Ints,
+    values: Floats,
+    left: Ints,
+    right: Ints,
+    dense: Floats,
+    out: Floats,
+) -> None:
+    for pair in range(len(out)):
+        a, b = left[pair], right[pair]
+        for at in range(starts[a], starts[a + 1]):
+            dense[features[at]] = values[at]
+        total = 0.0
+        for at in range(starts[b], starts[b + 1]):
+            total += dense[features[at]] * values[at]
+        for feature in features[starts[a] : starts[a + 1]]:
+            dense[feature] = 0.0
+        out[pair] = total
+
+
+@compiled
+def _dot_rows(
+    starts: Ints,
+    features: Ints,
+    values: Floats,
+    posting_starts: Ints,
+    columns: Ints,
+    column_values: Floats,
+    out: Floats,
+) -> None:
+    for row in range(len(out)):
+        dots = out[row]
+        for at in range(starts[row], starts[row + 1]):
+            first, end = posting_starts[features[at]], posting_starts[features[at] + 1]
+            value, places, others = values[at], columns[first:end], column_values[first:end]
+            if len(places) == len(dots):  # a feature that every column has, as in dense data
+                for column in range(len(dots)):
+                    dots[column] += value * others[column]
+            else:
+                for posting in range(len(places)):
+                    dots[np.uint64(places[posting])] += value * others[posting]

@@ -1,0 +1,144 @@
+"""Solving problems on one kernel, by whichever method is quickest. The optimum is the same.
+
+A kernel with explicit features goes to coordinate descent. If there are many, only the examples
+near the margin are mined and solved for; all are then scored, and those that turn out to matter
+join the next round. Any other kernel goes to the working-set solver, as does a problem so badly
+scaled that descent crawls.
+"""
+
+import math
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from srltk.compiled import Floats, Ints
+from srltk.kernels.base import Kernel, NoExplicitForm, Scorer
+from srltk.kernels.design import Design
+from srltk.learn.descent import descend
+from srltk.learn.problem import Problem, Solution
+from srltk.messages import note, progress
+
+if TYPE_CHECKING:
+    from srltk.learn.working_set import RowCache
+
+_WHOLE_DESIGN_ENTRIES = 2e6  # for each problem that will use it
+_LARGEST_DESIGN_ENTRIES = 1.5e8
+_FIRST_SET = 2000
+_ROUNDS = 60
+_PASSES = 400
+_ROUGH_TOLERANCE = 0.1
+
+
+class Solver:
+    """What is mined or cached is kept, so one-vs-all and cross-validation pay for it once."""
+
+    def __init__(self, kernel: Kernel, problems: int = 1) -> None:
+        """`problems` is about how many will be solved."""
+        self.kernel, self.items = kernel, np.arange(kernel.size)
+        self.diagonal = kernel.diagonal()
+        self.is_explicit = math.isfinite(kernel.width)
+        self.design: Design | None = None
+        affordable = min(_WHOLE_DESIGN_ENTRIES * problems, _LARGEST_DESIGN_ENTRIES)
+        if self.is_explicit and (
+            kernel.size * kernel.width < affordable or kernel.size < _FIRST_SET
+        ):
+            try:
+                self.design = kernel.design(self.items)
+            except NoExplicitForm:
+                self.is_explicit = False
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy for another machine leaves the caches behind."""
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        return self.kernel.scorer(self.items, self.items)
+
+    @cached_property
+    def _cache(self) -> "RowCache":
+        from srltk.learn.working_set import RowCache
+
+        return RowCache(self.kernel, self.items)
+
+    def solve(self, problem: Problem, start: Solution | None = None) -> Solution:
+        """Starting from the solution of a similar problem saves time."""
+        coefficients = np.zeros(self.kernel.size) if start is None else start.coefficients
+        coefficients = coefficients.clip(problem.lower, problem.upper)
+        bias = start.bias if start is not None and problem.biased else 0.0
+        converged = False
+        if problem.biased and not (problem.lower.any() and problem.upper.any()):  # one class
+            coefficients, sums, converged = 0 * coefficients, 0 * coefficients, True
+        elif self.design is not None:
+            coefficients, _, sums, converged = descend(
+                self.design, self.diagonal, problem, coefficients, bias, _PASSES
+            )
+        elif self.is_explicit:
+            with suppress(NoExplicitForm):
+                coefficients, sums, converged = self._solve_in_rounds(problem, coefficients, start)
+        if not converged:
+            from srltk.learn.working_set import optimise
+
+            coefficients, sums = optimise(self._cache, problem, coefficients)
+        bias = problem.best_bias(coefficients, sums)
+        violation = _largest(problem, coefficients, sums + bias)
+        if not converged and not violation <= 1.01 * problem.tolerance:
+            note(
+                f"the solver has not converged: an example is {violation:.3g} from its optimality "
+                "condition; scale the features or lower the cost"
+            )
+        return Solution(coefficients, bias, sums + bias, violation)
+
+    def _solve_in_rounds(
+        self, problem: Problem, coefficients: Floats, start: Solution | None
+    ) -> tuple[Floats, Floats, bool]:
+        bias = start.bias if start is not None and problem.biased else 0.0
+        chosen = (
+            _first_set(problem) if start is None else _next_set(problem, coefficients, start.scores)
+        )
+        design, tolerance = self.kernel.design(chosen), max(problem.tolerance, _ROUGH_TOLERANCE)
+        for _ in progress(iter(range(_ROUNDS)), "training", "rounds"):
+            part = problem.take(chosen)._replace(tolerance=tolerance)
+            coefficients[chosen], bias, _, converged = descend(
+                design, self.diagonal[chosen], part, coefficients[chosen], bias, _PASSES
+            )
+            sums = self._scorer(coefficients[:, None])[:, 0]
+            violations = problem.violations(coefficients, sums + bias)
+            violations[chosen] = 0
+            missed = np.count_nonzero(violations > problem.tolerance)
+            if not converged or (not missed and tolerance == problem.tolerance):
+                return coefficients, sums, converged
+            if np.count_nonzero(violations > tolerance) < 0.1 * np.count_nonzero(coefficients) + 1:
+                tolerance = problem.tolerance
+            if missed:
+                chosen = _next_set(problem, coefficients, sums + bias)
+                del design  # before the next one is built
+                design = self.kernel.design(chosen)
+        return coefficients, sums, False
+
+
+def _largest(problem: Problem, coefficients: Floats, scores: Floats) -> float:
+    """The largest violation, taking a coefficient within rounding of its bound to be on it."""
+    slack = 2 * abs(coefficients.sum()) * problem.biased
+    inner = problem._replace(lower=problem.lower + slack, upper=problem.upper - slack)
+    return float(inner.violations(coefficients, scores).max(initial=0))
+
+
+def _first_set(problem: Problem) -> Ints:
+    """An even sample of the examples that can rise, and of those that can fall."""
+    sides = (np.flatnonzero(problem.upper > 0), np.flatnonzero(problem.lower < 0))
+    return np.union1d(*(side[:: 2 * len(side) // _FIRST_SET + 1] for side in sides))
+
+
+def _next_set(problem: Problem, coefficients: Floats, scores: Floats) -> Ints:
+    """The support vectors, the worst violators, and a reserve of those nearest to violating."""
+    violations = problem.violations(coefficients, scores)
+    support = np.count_nonzero(coefficients)
+    violators = np.count_nonzero((violations > 0) & (coefficients == 0))
+    violations[coefficients != 0] = np.inf
+    size = support + min(violators, 2 * support) + support // 2 + _FIRST_SET // 2
+    if size >= len(violations):
+        return np.arange(len(violations))
+    return np.sort(np.argpartition(-violations, size)[:size])
