@@ -1,0 +1,1 @@
+"""SVM-light-TK's flags, dialects, model files and printed lines."""
