@@ -1,19 +1,37 @@
 """Options that several commands share."""
 
 import codecs
+import os
 import re
 import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 import click
 
+from srltk.errors import InputError
 from srltk.formats.files import STANDARD_STREAM
 from srltk.sharding import Shard
 
 
-def _files_or_stdin(ctx: click.Context, _: click.Parameter, paths: tuple[str, ...]) -> list[str]:
+def files_or_stdin(
+    ctx: click.Context, _: click.Parameter | None, paths: tuple[str, ...]
+) -> list[str]:
     if not paths and sys.stdin.isatty() and not ctx.resilient_parsing:
         raise click.UsageError("name an input file, or pipe one in ('-' reads the keyboard)")
     return list(paths) or [STANDARD_STREAM]
+
+
+def writable(_: click.Context, option: click.Parameter, path: str | None) -> str | None:
+    """Refuse now what could not be saved after hours of work."""
+    if path and path != STANDARD_STREAM and not os.path.exists(path):
+        folder = os.path.dirname(os.path.abspath(path))
+        while not getattr(option.type, "file_okay", True) and not os.path.exists(folder):
+            folder = os.path.dirname(folder)  # a folder's parents will be made
+        if not os.path.isdir(folder) or not os.access(folder, os.W_OK):
+            raise InputError(f"{path}: {folder} is not a folder that can be written to")
+    return path
 
 
 def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
@@ -32,7 +50,7 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> Shard | N
     return Shard(int(match[1]), int(match[2]))
 
 
-files = click.argument("files", nargs=-1, type=click.Path(), callback=_files_or_stdin)
+files = click.argument("files", nargs=-1, type=click.Path(), callback=files_or_stdin)
 output = click.option(
     "-o",
     "--output",
@@ -53,3 +71,57 @@ shard = click.option(
     callback=_shard,
     help="Do only the I-th of N consecutive pieces; cat joins the outputs.",
 )
+model = click.option(
+    "-m", "--model", required=True, type=click.Path(), help="A model's file or folder."
+)
+lexicon = click.option(
+    "--lexicon",
+    "releases",
+    multiple=True,
+    type=click.Path(exists=True),
+    help="A PropBank or NomBank release, folder or zip, for its frames and dictionaries. "
+    "Repeatable.",
+)
+harvest = click.option(
+    "--harvest",
+    type=click.Path(),
+    help="Training records from which to collect the DEFREL nouns.",
+)
+
+
+def model_output(required: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        "-o",
+        "--output",
+        required=required,
+        type=click.Path(),
+        callback=writable,
+        help="The file for the model.",
+    )
+
+
+def workers(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --jobs and --scheduler, and pass them as one argument `workers`."""
+
+    @click.option(
+        "-j",
+        "--jobs",
+        type=click.IntRange(1),
+        help="Cores to use here.  [default: all that this job may use]",
+    )
+    @click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster.")
+    @wraps(command)
+    def call(*, jobs: int | None, scheduler: str | None, **arguments: Any) -> None:
+        from srltk.threads import thread_limit
+        from srltk.workers import LOCAL
+
+        thread_limit.set(jobs)
+        if scheduler is None:
+            command(workers=LOCAL, **arguments)
+            return
+        from srltk.cluster import connect
+
+        with connect(scheduler) as cluster:
+            command(workers=cluster, **arguments)
+
+    return call

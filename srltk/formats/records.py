@@ -87,6 +87,9 @@ def _check_predicate(predicate: Predicate, length: int) -> None:
         raise InputError(f'the "lemma" of token {token} must be a string')
     if predicate.get("kind", "verb") not in KINDS:
         raise InputError(f'the "kind" of token {token} must be one of {", ".join(KINDS)}')
+    own = predicate.get("gold_predicate_spans", [])
+    if own != [] and not _fits({"role": "V", "spans": own}, length):
+        raise InputError(f'the "gold_predicate_spans" of token {token} are not within the tree')
     for field in ("gold", "arguments"):
         arguments = predicate.get(field, [])
         if not _is_list_of(dict, arguments) or not all(_fits(a, length) for a in arguments):

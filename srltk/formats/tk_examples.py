@@ -11,7 +11,7 @@ import codecs
 import os
 import select
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -63,17 +63,19 @@ class Block(NamedTuple):
         return f"{self.name}:{self.lines.line_numbers[example]}"
 
 
-def read_blocks(path: FilePath) -> Iterator[Block]:
+def read_blocks(path: FilePath, edit: Callable[[bytes], bytes] = bytes) -> Iterator[Block]:
     with open_input(path) as stream:
-        yield from stream_blocks(stream, display_name(path))
+        yield from stream_blocks(stream, display_name(path), edit=edit)
 
 
-def stream_blocks(stream: IO[bytes], name: str, first_line: int = 1) -> Iterator[Block]:
+def stream_blocks(
+    stream: IO[bytes], name: str, first_line: int = 1, edit: Callable[[bytes], bytes] = bytes
+) -> Iterator[Block]:
     """Large blocks while input is plentiful; a lone line as soon as its writer pauses."""
     for text in _whole_lines(stream, name):
         if first_line == 1:
             text = text.removeprefix(codecs.BOM_UTF8)
-        block, first_line = _parse(text, name, first_line)
+        block, first_line = _parse(edit(text), name, first_line)
         if len(block.lines.labels):
             yield block
 
@@ -129,7 +131,7 @@ def _parse(text: bytes, name: str, first_line: int) -> tuple[Block, int]:
 
 def _explain(fault: int, text: bytes) -> str:
     if fault == _LABEL and text.startswith(b"{"):
-        return "this is a record, not an example line; add '--to tk' to the stage that wrote it"
+        return "this is a record, not an example line; add '--to tk' to the stage that wrote it, or give train-svm a --task"
     if fault == _LABEL and text.startswith(b"("):
         return "this is a bare tree; an example line is 'LABEL |BT| TREE |ET|'"
     if fault == _LABEL and b"\0" in text:

@@ -1,14 +1,17 @@
 """Trained SVMs: several decision functions over one set of support vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
-from srltk.compiled import Floats
+from srltk.compiled import Floats, starts_of
 from srltk.kernels.examples import Examples
+from srltk.kernels.forest import Forest
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import KernelSettings
+from srltk.kernels.sparse import Sparse
 
 
 @dataclass(frozen=True)
@@ -35,3 +38,38 @@ class Svm:
         items, count = np.arange(len(joined)), len(self.support)
         scorer = build_kernel(self.settings, joined).scorer(items[:count], items[count:])
         return scorer(self.coefficients) + self.biases
+
+    def stored(self) -> dict[str, Any]:
+        support = self.support
+        return {
+            "settings": asdict(self.settings),
+            "coefficients": self.coefficients,
+            "biases": self.biases,
+            "trees": np.frombuffer(b"\n".join(support.forest.texts(support.roots)), np.uint8),
+            "tree_counts": np.diff(support.tree_starts),
+            "vector_counts": np.diff(support.vector_starts),
+            "vector_lengths": support.vectors.lengths(),
+            "indices": support.vectors.columns,
+            "values": support.vectors.values,
+        }
+
+    @staticmethod
+    def restored(data: dict[str, Any]) -> "Svm":
+        tree_starts, vector_starts, pair_starts = (
+            starts_of(data[name]) for name in ("tree_counts", "vector_counts", "vector_lengths")
+        )
+        breaks = np.flatnonzero(data["trees"] == ord("\n"))
+        spans = np.column_stack([np.append(0, breaks), np.append(breaks, len(data["trees"]))])
+        forest, roots = Forest().plus(data["trees"].tobytes(), spans[: tree_starts[-1]])
+        vectors = Sparse(pair_starts, data["indices"], data["values"])
+        support = Examples(forest, tree_starts, roots, vector_starts, vectors)
+        coefficients, biases = data["coefficients"], data["biases"]
+        if (
+            any((np.diff(starts) < 0).any() for starts in (tree_starts, vector_starts, pair_starts))
+            or (tree_starts[-1], vector_starts[-1]) != (len(roots), vectors.height)
+            or not pair_starts[-1] == len(vectors.columns) == len(vectors.values)
+            or coefficients.shape != (len(support), len(biases))
+            or len(vector_starts) != len(tree_starts)
+        ):
+            raise ValueError("its arrays do not fit together")
+        return Svm(KernelSettings.from_json(data["settings"]), support, coefficients, biases)

@@ -3,12 +3,14 @@
 An argument in several pieces is a node labelled X followed by nodes labelled C-X.
 """
 
+from collections.abc import Iterable
+
 from srltk.formats.records import Argument, Predicate
+from srltk.formats.roles import SUPPORT
 from srltk.srl.structures import Labelling
 from srltk.syntax.tree import Tree
 
 CONTINUATION = "C-"
-SUPPORT = "Support"
 MOST_WORDS_IN_RUN = 4
 
 
@@ -51,12 +53,12 @@ def _nodes_over(tree: Tree, start: int, end: int, token: int) -> list[int]:
 
 
 def arguments_of(
-    tree: Tree, words: list[str], labelling: Labelling, probabilities: dict[int, float]
+    tree: Tree, words: list[str], choices: Iterable[tuple[int, str, float]]
 ) -> list[Argument]:
     """A C-X piece joins the latest X, or else starts one. Pieces that touch are fused."""
     arguments: list[Argument] = []
     latest: dict[str, Argument] = {}
-    for node, label in labelling.items():
+    for node, label, probability in choices:
         role = label.removeprefix(CONTINUATION)
         start, end = tree.starts[node], tree.ends[node]
         text = " ".join(words[start:end])
@@ -64,13 +66,13 @@ def arguments_of(
             latest[role] = {
                 "role": role,
                 "spans": [[start, end]],
-                "probability": probabilities[node],
+                "probability": probability,
                 "text": text,
             }
             arguments.append(latest[role])
             continue
         argument = latest[role]
-        argument["probability"] = min(argument["probability"], probabilities[node])
+        argument["probability"] = min(argument["probability"], probability)
         if argument["spans"][-1][1] == start:
             argument["spans"][-1][1] = end
             argument["text"] += f" {text}"

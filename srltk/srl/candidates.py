@@ -1,10 +1,10 @@
 """Candidates: the nodes that might be arguments of a predicate."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from srltk.errors import InputError
 from srltk.formats.records import Record
-from srltk.srl.predicates import complete, name_of, predicates_in
+from srltk.srl.predicates import completed, predicates_in
 from srltk.syntax.heads import PUNCTUATION
 from srltk.syntax.tree import Tree
 
@@ -13,7 +13,7 @@ _STAGE_FIELDS = ("arguments", "nbest", "choice")
 
 def _sisters(tree: Tree, spine: list[int]) -> Iterator[int]:
     """The sisters of the predicate and of each of its ancestors."""
-    for node, parent in zip(spine, spine[1:], strict=False):
+    for node, parent in pairwise(spine):
         for sister in tree.children[parent]:
             if sister != node:
                 yield sister
@@ -58,11 +58,7 @@ PRUNINGS: dict[str, Callable[[Tree, list[int]], Iterator[int]]] = {
 
 def add_candidates(records: list[Record], pruning: str) -> list[Record]:
     """Start each predicate afresh. One that is not a verb may also be its own argument."""
-    for record in records:
-        if "predicates" not in record:
-            raise InputError(f"{name_of(record)} has no predicates; run 'srltk find-predicates'")
-    for _, tree, predicate in predicates_in(records):
-        complete(tree, predicate)
+    for _, tree, predicate in predicates_in(completed(records)):
         spine = tree.ancestors(tree.tag_nodes[predicate["token"]])
         nodes = list(PRUNINGS[pruning](tree, spine))
         if predicate["kind"] != "verb":

@@ -1,16 +1,16 @@
 """What features know about words: extracts from PropBank and NomBank, and the DEFREL nouns."""
 
 import zlib
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
 import orjson
 
 from srltk.formats.files import FilePath
-from srltk.formats.records import Record
-from srltk.srl.predicates import complete, predicates_in
+from srltk.formats.records import Record, read_records
+from srltk.srl.predicates import annotated, completed, predicates_in
 
 
 @dataclass(frozen=True)
@@ -27,21 +27,24 @@ class Lexicon:
         """A checksum for each table that is present, to tell whether two stages used the same."""
         return {
             name: f"{zlib.crc32(orjson.dumps(table, option=orjson.OPT_SORT_KEYS)):08x}"
-            for name, table in vars(self).items()
-            if table and name != "digests"
+            for name, table in self.tables().items()
+            if table
         }
 
     def tables(self) -> dict[str, Any]:
-        return asdict(self)
+        return {table.name: getattr(self, table.name) for table in fields(self)}
+
+    def only(self, names: Iterable[str]) -> "Lexicon":
+        return Lexicon(**{name: self.tables()[name] for name in names})
 
 
-def build_lexicon(releases: Iterable[FilePath], training: Iterable[Record] = ()) -> Lexicon:
+def build_lexicon(releases: Iterable[FilePath], training: Sequence[Record] = ()) -> Lexicon:
     tables: dict[str, Any] = {}
     if releases:
         from srltk.formats.lexicon import read_lexicon
 
         tables = read_lexicon(list(releases))
-    frames = {}
+    frames: dict[str, dict[str, Any]] = {}
     for kind, rolesets in tables.get("frames", {}).items():
         senses: dict[str, list[dict[str, Any]]] = {}
         for name, roleset in sorted(rolesets.items()):
@@ -50,6 +53,10 @@ def build_lexicon(releases: Iterable[FilePath], training: Iterable[Record] = ())
     return Lexicon(
         tables.get("morphology", {}), tables.get("nomlex", {}), frames, _harvest_defrel(training)
     )
+
+
+def load_lexicon(releases: Iterable[FilePath], training: FilePath | None, encoding: str) -> Lexicon:
+    return build_lexicon(releases, list(read_records([training], encoding)) if training else ())
 
 
 def _frame(senses: list[dict[str, Any]]) -> dict[str, Any]:
@@ -65,13 +72,12 @@ def _frame(senses: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _harvest_defrel(training: Iterable[Record]) -> dict[str, str]:
+def _harvest_defrel(training: Sequence[Record]) -> dict[str, str]:
     """The nouns that are their own argument somewhere, as a teacher is the one who teaches."""
     defrel: dict[str, str] = {}
-    for _, tree, predicate in predicates_in(training):
+    for *_, predicate in predicates_in(completed(annotated(training)) if training else ()):
         itself = [[predicate["token"], predicate["token"] + 1]]
-        for argument in predicate.get("gold", ()):
+        for argument in predicate["gold"]:
             if argument["spans"] == itself:
-                complete(tree, predicate)
                 defrel.setdefault(predicate["lemma"], argument["role"])
     return defrel

@@ -1,6 +1,6 @@
 """Walking the predicates of records, and what the stages have done to them so far."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from srltk.errors import InputError
@@ -19,14 +19,35 @@ def predicates_in(records: Iterable[Record]) -> Iterator[tuple[Record, Tree, Pre
                 yield record, tree, predicate
 
 
-def complete(tree: Tree, predicate: Predicate) -> None:
-    """Fill in the kind and lemma of a predicate that a user named by its token alone."""
-    token = predicate["token"]
-    if "kind" not in predicate:
-        kind = kind_of(tree.tags[token])
-        predicate["kind"] = "verb" if kind == "other" else kind
-    if "lemma" not in predicate:
-        predicate["lemma"] = lemmas_of(tree.words[token], predicate["kind"])[0]
+def completed(records: list[Record]) -> list[Record]:
+    """Fill in the kind and lemma of each predicate that a user named by its token alone."""
+    for record in records:
+        require(record, record, "predicates", "find-predicates")
+    for _, tree, predicate in predicates_in(records):
+        token = predicate["token"]
+        if "kind" not in predicate:
+            kind = kind_of(tree.tags[token])
+            predicate["kind"] = "verb" if kind == "other" else kind
+        if "lemma" not in predicate:
+            predicate["lemma"] = lemmas_of(tree.words[token], predicate["kind"])[0]
+    return records
+
+
+def only(records: Iterable[Record], wanted: Callable[[Predicate], bool]) -> list[Record]:
+    """A view of the records with some of their predicates, which are shared and not copied."""
+    return [
+        record | {"predicates": predicates}
+        for record in records
+        if (predicates := list(filter(wanted, record.get("predicates", ()))))
+    ]
+
+
+def annotated(records: Iterable[Record]) -> list[Record]:
+    """A view of the predicates that there is something to learn from."""
+    view = only(records, lambda predicate: "gold" in predicate)
+    if not any(predicate["gold"] for record in view for predicate in record["predicates"]):
+        raise InputError('nothing to learn from: the input is empty, or has no "gold" arguments')
+    return view
 
 
 def require(record: Record, holder: dict[str, Any], field: str, stage: str) -> Any:

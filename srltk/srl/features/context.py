@@ -1,6 +1,7 @@
 """What a feature function looks at. Work that many features share is done here, once."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from srltk.formats.records import Predicate
@@ -31,7 +32,7 @@ class Sentence:
         self.left_sisters = [-1] * len(self.labels)
         self.right_sisters = [-1] * len(self.labels)
         for children in tree.children:
-            for left, right in zip(children, children[1:], strict=False):
+            for left, right in pairwise(children):
                 self.right_sisters[left], self.left_sisters[right] = right, left
         self.verbs_before = [0]
         for tag in tree.tags:

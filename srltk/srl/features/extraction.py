@@ -4,10 +4,11 @@ A string moves through JSON and into a hash many times faster than an object of 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from typing import Any
 from zlib import crc32
 
 from srltk.formats.records import Record
+from srltk.messages import note
 from srltk.srl.features.context import Pair, Sentence, Target
 from srltk.srl.features.sets import NEIGHBOUR_FEATURES, feature
 from srltk.srl.lexicon import Lexicon
@@ -16,12 +17,25 @@ from srltk.srl.predicates import candidates_of, predicates_in
 SEPARATOR = "\t"
 FIRST_HASHED_INDEX = 16  # those below are kept for real-valued features
 HASHED_INDICES = 2**31 - 1 - FIRST_HASHED_INDEX
+_SOURCES = {
+    "morphology": "--lexicon with a NomBank release",
+    "nomlex": "--lexicon with a NomBank release",
+    "frames": "--lexicon with a release's frames",
+    "defrel": "training data in which some nouns are their own argument (--harvest)",
+}
 
 
 def missing_features(names: Sequence[str], lexicon: Lexicon) -> list[str]:
     """Those that need a table which the lexicon lacks."""
     static = [name for name in names if name not in NEIGHBOUR_FEATURES]
     return [name for name in static if not feature(name).needs <= lexicon.digests.keys()]
+
+
+def note_missing_features(names: Sequence[str], lexicon: Lexicon) -> None:
+    if missing := missing_features(names, lexicon):
+        tables = {table for name in missing for table in feature(name).needs} - {*lexicon.digests}
+        sources = sorted({_SOURCES[table] for table in tables})
+        note(f"going without the features {' '.join(missing)}, which need {' and '.join(sources)}")
 
 
 class Extractor:
@@ -55,7 +69,8 @@ class Extractor:
 
 def add_features(records: list[Record], names: Sequence[str], lexicon: Lexicon) -> list[Record]:
     extractor = Extractor(names, lexicon)
-    listed = " ".join(extractor.names)
+    later = [name for name in names if name in NEIGHBOUR_FEATURES]
+    prepared = {"features": " ".join(extractor.names), "later": later, "lexicon": extractor.digests}
     sentence = None
     for record, tree, predicate in predicates_in(records):
         if sentence is None or sentence.tree is not tree:
@@ -65,11 +80,15 @@ def add_features(records: list[Record], names: Sequence[str], lexicon: Lexicon) 
         texts = extractor.describe(Target(sentence, predicate, lexicon), nodes, known)
         for candidate, text in zip(candidates, texts, strict=True):
             candidate["features"] = text
-        predicate["prepared"] |= {"features": listed, "lexicon": extractor.digests}
+        predicate["prepared"] |= prepared
     return records
 
 
-@lru_cache(maxsize=2**16)
 def index_of(pair: str) -> int:
     """A feature's number is a hash of it, so it is the same in every run and every shard."""
-    return crc32(pair.encode()) % HASHED_INDICES + FIRST_HASHED_INDEX
+    return index_of_checksum(crc32(pair.encode()))
+
+
+def index_of_checksum(checksum: Any) -> Any:
+    """For one CRC-32, or an array of them."""
+    return checksum % HASHED_INDICES + FIRST_HASHED_INDEX

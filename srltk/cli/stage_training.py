@@ -1,0 +1,85 @@
+"""What train-svm and train-maxent share: training one model of a pipe from prepared records."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from srltk.cli import options
+from srltk.cli.kernel_options import POSITIVE
+from srltk.errors import InputError
+from srltk.formats.files import STANDARD_STREAM, write_items
+from srltk.formats.records import Record, dump_record
+from srltk.messages import note
+from srltk.srl.lexicon import Lexicon
+from srltk.srl.predicates import predicates_in
+from srltk.srl.recipes import Learner
+
+if TYPE_CHECKING:
+    from srltk.srl.model import Pipeline
+    from srltk.workers import Workers
+
+
+def training_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(
+        [
+            options.files,
+            click.option(
+                "-c",
+                "--cost",
+                type=POSITIVE,
+                help="C: higher fits the training data more closely.  [default: 1]",
+            ),
+            click.option(
+                "--features", metavar="NAMES", help="Use only this set of the records' features."
+            ),
+            click.option(
+                "--jackknife",
+                is_flag=True,
+                help="Also write the records, each scored by a model that did not see it.",
+            ),
+            options.lexicon,
+            options.harvest,
+            options.encoding,
+            options.workers,
+        ]
+    ):
+        command = option(command)
+    return command
+
+
+def train_stage(
+    task: str,
+    records: list[Record],
+    learner: Learner,
+    folds: int,
+    lexicon: Lexicon,
+    output: str,
+    jackknife: bool,
+    workers: "Workers",
+) -> None:
+    from srltk.srl.local_training import train_local
+    from srltk.srl.model import Pipeline
+
+    trained = train_local(task, records, learner, folds, workers)
+    if jackknife:
+        trained.jackknife(records)
+    save_stage(Pipeline(local_models=[trained.model]), records, lexicon, output)
+    if jackknife:
+        write_items(STANDARD_STREAM, map(dump_record, records))
+
+
+def save_stage(pipeline: "Pipeline", records: list[Record], lexicon: Lexicon, output: str) -> None:
+    """With the model go the names of the records' features, and the dictionaries behind them."""
+    from dataclasses import replace
+
+    from srltk.srl.model import Model
+
+    prepared = next(predicates_in(records))[2].get("prepared", {})
+    used = prepared.get("lexicon", {})
+    if lexicon.digests and not used.items() <= lexicon.digests.items():
+        raise InputError("--lexicon and --harvest must be those that extract-features was given")
+    if used and not lexicon.digests:
+        note("the model will not hold the dictionaries unless given --lexicon and --harvest too")
+    pipeline = replace(pipeline, features=prepared.get("features", "").split())
+    Model([pipeline], lexicon.only(used)).save(output)

@@ -1,0 +1,98 @@
+"""Stored models: a zip of `manifest.json` and NumPy arrays. Data only, never code."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from srltk import __version__
+from srltk.errors import InputError
+from srltk.formats.files import FilePath, open_output
+
+FORMAT_VERSION = 1
+FILE_IN_FOLDER = "model.zip"
+_MANIFEST = "manifest.json"
+_ARRAY = "$array"
+
+
+def model_file(path: FilePath) -> Path:
+    """A model is named by its file, or by the folder that `srltk train` put it in."""
+    return Path(path, FILE_IN_FOLDER) if Path(path).is_dir() else Path(path)
+
+
+def is_archive(path: FilePath) -> bool:
+    with open(model_file(path), "rb") as stream:
+        return stream.read(2) == b"PK"
+
+
+def holds_labeller(path: FilePath) -> bool:
+    """Whether a model is for records, as against example lines."""
+    if not is_archive(path):
+        return False
+    with read_archive(path, arrays=False) as data:
+        return "pipelines" in data
+
+
+def write_archive(path: FilePath, data: dict[str, Any]) -> None:
+    """`data` is JSON, with arrays anywhere in it. The same data gives the same bytes."""
+    import numpy as np
+
+    members = {}
+
+    def set_aside(array: Any) -> dict[str, str]:
+        name, content = f"{len(members)}.npy", io.BytesIO()
+        np.save(content, array, allow_pickle=False)
+        members[name] = content.getvalue()
+        return {_ARRAY: name}
+
+    header = {"format": FORMAT_VERSION, "written_by": f"srltk {__version__}"}
+    manifest = orjson.dumps(header | data, set_aside)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in {_MANIFEST: manifest, **members}.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+    with open_output(path if path == "-" else model_file(path)) as stream:
+        stream.write(packed.getbuffer())
+
+
+@contextmanager
+def read_archive(path: FilePath, arrays: bool = True) -> Iterator[dict[str, Any]]:
+    """Data that turns out to be malformed while the block builds on it is reported as damage."""
+    file = model_file(path)
+    if not is_archive(file):
+        raise InputError(f"{file}: this is not a model made by srltk's train commands")
+    try:
+        with zipfile.ZipFile(file) as archive:
+            data = orjson.loads(archive.read(_MANIFEST))
+            if data["format"] != FORMAT_VERSION:
+                raise InputError(f"model format {data['format']} needs a newer srltk")
+            yield _with_arrays(data, archive) if arrays else data
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        NotImplementedError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise InputError(f"{file}: the model is damaged or cut off ({error})") from None
+
+
+def _with_arrays(data: Any, archive: zipfile.ZipFile) -> Any:
+    if isinstance(data, list):
+        return [_with_arrays(item, archive) for item in data]
+    if not isinstance(data, dict):
+        return data
+    if _ARRAY in data:
+        import numpy as np
+
+        return np.load(io.BytesIO(archive.read(data[_ARRAY])), allow_pickle=False)
+    return {key: _with_arrays(value, archive) for key, value in data.items()}

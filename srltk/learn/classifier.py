@@ -1,0 +1,133 @@
+"""SVMs that give probabilities: binary or one-vs-all, each with a sigmoid from held-out scores."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from srltk.compiled import Floats, Ints
+from srltk.kernels.examples import Examples
+from srltk.kernels.pairing import build_kernel
+from srltk.kernels.settings import KernelSettings
+from srltk.learn.platt import fit_sigmoid, sigmoid
+from srltk.learn.problem import Problem, Solution
+from srltk.learn.solver import Solver
+from srltk.learn.svm import Svm
+from srltk.messages import progress
+from srltk.workers import LOCAL, Workers
+
+
+@dataclass(frozen=True)
+class SvmClassifier:
+    """With two classes there is one function, for the second; otherwise one for each."""
+
+    svm: Svm
+    sigmoids: Floats  # (functions, 2): slope and intercept
+
+    @property
+    def base(self) -> Examples:
+        """What inputs are added to."""
+        return self.svm.support
+
+    def probabilities(self, joined: Examples) -> Floats:
+        return self.calibrated(self.svm.scores(joined))
+
+    def calibrated(self, scores: Floats) -> Floats:
+        each = sigmoid(scores * self.sigmoids[:, 0] + self.sigmoids[:, 1])
+        if each.shape[1] == 1:
+            return np.hstack([1 - each, each])
+        return each / each.sum(axis=1, keepdims=True)
+
+    def stored(self) -> dict[str, Any]:
+        return {"learner": "svm", "svm": self.svm.stored(), "sigmoids": self.sigmoids}
+
+    @staticmethod
+    def restored(data: dict[str, Any]) -> "SvmClassifier":
+        return SvmClassifier(Svm.restored(data["svm"]), data["sigmoids"])
+
+
+class Fitted(NamedTuple):
+    classifier: SvmClassifier
+    without_fold: list[SvmClassifier]  # the k-th has not seen fold k
+    held_out_scores: Floats  # (examples, functions); the training scores if there are no folds
+
+
+class _Job(NamedTuple):
+    solver: Solver
+    labels: Ints
+    folds: Ints
+    cost: float
+    cost_ratio: float
+
+    def problem(self, label: int) -> Problem:
+        signs = np.where(self.labels == label, 1.0, -1.0)
+        return Problem.classification(signs, self.cost, self.cost_ratio)
+
+
+def train_classifier(
+    settings: KernelSettings,
+    examples: Examples,
+    labels: Ints,
+    folds: Ints,
+    cost: float = 1.0,
+    cost_ratio: float = 1.0,
+    workers: Workers = LOCAL,
+) -> Fitted:
+    """`labels` are class numbers from 0, and `folds` says which fold holds each example out."""
+    classes = [1] if labels.max() <= 1 else list(range(labels.max() + 1))
+    fold_count = int(folds.max()) + 1 if folds.max() > folds.min() else 0
+    solver = Solver(build_kernel(settings, examples), len(classes) * (fold_count + 1))
+    job = _Job(solver, labels, folds, cost, cost_ratio)
+    # Kernel rows already use every core, and processes could not share their cache.
+    run = workers.map if math.isfinite(solver.kernel.width) or workers is not LOCAL else _in_turn
+    whole = list(progress(run(_solve, job, classes), "training", "classes", len(classes)))
+    pieces = [(at, classes[at], fold) for at in range(len(classes)) for fold in range(fold_count)]
+    solved = progress(run(_solve_fold, (job, whole), pieces), "holding out", "models", len(pieces))
+    held_out = np.column_stack([solution.scores for solution in whole])
+    by_fold: list[list[_Function]] = [[] for _ in range(fold_count)]
+    for (at, _, fold), (function, scores) in zip(pieces, solved, strict=True):
+        held_out[folds == fold, at] = scores
+        by_fold[fold].append(function)
+    sigmoids = np.array([fit_sigmoid(held_out[:, at], labels == c) for at, c in enumerate(classes)])
+    whole_model, *fold_models = (
+        SvmClassifier(_assemble(settings, examples, functions), sigmoids)
+        for functions in [list(map(_Function.of, whole)), *by_fold]
+    )
+    return Fitted(whole_model, fold_models, held_out)
+
+
+class _Function(NamedTuple):
+    """A solution without its zeros, to send between processes."""
+
+    support: Ints
+    coefficients: Floats
+    bias: float
+
+    @staticmethod
+    def of(solution: Solution) -> "_Function":
+        support = np.flatnonzero(solution.coefficients)
+        return _Function(support, solution.coefficients[support], solution.bias)
+
+
+def _assemble(settings: KernelSettings, examples: Examples, functions: list[_Function]) -> Svm:
+    columns = [
+        np.bincount(f.support, f.coefficients, len(examples)).astype(float) for f in functions
+    ]
+    return Svm.from_coefficients(settings, examples, columns, [f.bias for f in functions])
+
+
+def _in_turn(function: Any, shared: Any, items: Any) -> Any:
+    return (function(shared, item) for item in items)
+
+
+def _solve(job: _Job, label: int) -> Solution:
+    return job.solver.solve(job.problem(label))
+
+
+def _solve_fold(
+    shared: tuple[_Job, list[Solution]], piece: tuple[int, int, int]
+) -> tuple[_Function, Floats]:
+    (job, whole), (at, label, fold) = shared, piece
+    solution = job.solver.solve(job.problem(label).without(job.folds == fold), start=whole[at])
+    return _Function.of(solution), solution.scores[job.folds == fold]

@@ -1,0 +1,41 @@
+"""Flat features of a whole labelling, for the re-ranker, built from those of its candidates."""
+
+from collections.abc import Iterator, Sequence
+
+from srltk.formats.records import Predicate
+from srltk.srl.inputs import picker
+
+# A re-ranker uses those of these that its training records have.
+OF_PREDICATE = ("b1", "voice", "frame", "class", "clause")
+OF_ARGUMENT = ("b3", "marker", "projected-path", "b5")
+USED = OF_PREDICATE + OF_ARGUMENT
+
+
+def joint_features(predicate: Predicate, names: Sequence[str]) -> Iterator[list[str]]:
+    """For each labelling of the n-best list."""
+    pick = picker(predicate["prepared"]["features"], tuple(names))
+    shared = sum(name in OF_PREDICATE for name in names)
+    texts = {candidate["node"]: candidate["features"] for candidate in predicate["candidates"]}
+    starts = {candidate["node"]: candidate["span"][0] for candidate in predicate["candidates"]}
+    used = {node for labelling in predicate["nbest"] for node, _ in labelling["nodes"]}
+    described = {node: pick(texts[node]) for node in used}
+    about = next(iter(described.values()), ())[:shared]
+    voice = "".join(pair for pair in about if pair.startswith("voice="))
+    for labelling in predicate["nbest"]:
+        nodes = labelling["nodes"]
+        core = [(node, role) for node, role in nodes if role[:1] == "A" and len(role) == 2]
+        order = [role for _, role in core]
+        order.insert(sum(starts[node] < predicate["token"] for node, _ in core), "V")
+        sequence, present = " ".join(order), " ".join(sorted(order))
+        features = [f"order={sequence} {voice}", f"count={len(nodes) - len(core)}"]
+        features += [f"order={sequence} {voice} {pair}" for pair in about]
+        features += [f"roles={present} {pair}" for pair in about]
+        roles = [role for _, role in nodes]
+        for at, (node, role) in enumerate(nodes):
+            features += [f"role={role} {pair}" for pair in described[node][shared:]]
+            features.append(f"after={roles[at - 1] if at else ''} {role}")
+            if role in roles[:at]:
+                features += [f"repeated={role}", f"repeated-core={len(role) == 2}"]
+            if role[:2] in ("R-", "C-") and role[2:] not in roles[:at]:
+                features.append(f"orphan={role[0]}")
+        yield features

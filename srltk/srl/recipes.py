@@ -1,0 +1,84 @@
+"""Set-ups for training: what the stages are told, and which learners are used."""
+
+from dataclasses import dataclass
+
+from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
+
+TREES = KernelSettings(TreeSettings())
+TREES_AND_FEATURES = KernelSettings(TreeSettings(), VectorSettings(degree=2))
+
+
+@dataclass(frozen=True)
+class Learner:
+    """An SVM with this kernel or, if there is none, maximum entropy."""
+
+    kernel: KernelSettings | None = TREES
+    features: str | None = None  # the set to use; None for all that the records have
+    cost: float = 1.0
+    cost_ratio: float = 1.0
+
+
+@dataclass(frozen=True)
+class Decoding:
+    n: int = 5
+    square_none: bool = False  # whether a node that is no argument counts (1 - p)², not 1 - p
+    margin: float | None = None  # drop labellings whose log-probability is this far behind
+
+
+@dataclass(frozen=True)
+class Reranking:
+    structure: str | None = "PAS-tl"
+    trees: TreeSettings = TreeSettings()  # noqa: RUF009  (it is frozen)
+    features: bool = False  # whether to add the flat features of the arguments
+    cost: float = 1.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    pruning: str = "none"
+    structure: str | None = "AST1m"
+    features: str | None = None
+    boundary: Learner = Learner()
+    role: Learner = Learner()
+    decoding: Decoding = Decoding()
+    reranking: Reranking | None = Reranking()
+    folds: int = 3
+
+
+RECIPES = {
+    "tree-kernels": Recipe(),
+    "moschitti": Recipe(
+        structure=None,
+        features="standard",
+        boundary=Learner(KernelSettings(vectors=VectorSettings()), cost_ratio=7.0),
+        role=Learner(KernelSettings(vectors=VectorSettings())),
+        decoding=Decoding(square_none=True),
+    ),
+    "jiang-ng": Recipe(
+        structure=None,
+        features="identification classification",
+        boundary=Learner(None, "identification"),
+        role=Learner(None, "classification"),
+        decoding=Decoding(n=1),
+        reranking=None,
+    ),
+    "verbs": Recipe(
+        pruning="near",
+        features="verb",
+        boundary=Learner(TREES_AND_FEATURES),
+        role=Learner(TREES_AND_FEATURES),
+        decoding=Decoding(n=10, margin=7.0),
+        reranking=Reranking(features=True),
+    ),
+    "nouns": Recipe(
+        pruning="near",
+        features="verb a2 a3 a4 a5 a6",
+        boundary=Learner(TREES_AND_FEATURES),
+        role=Learner(TREES_AND_FEATURES),
+        decoding=Decoding(n=10, margin=7.0),
+        reranking=Reranking(features=True),
+    ),
+}
+
+# By default each of these groups of kinds that the data has gets a pipeline of its own.
+DEFAULT_RECIPES = {("verb",): "verbs", ("noun", "adjective", "other"): "nouns"}

@@ -1,0 +1,81 @@
+"""Training a whole labeller: the same stages as in a pipe, in one process."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from srltk.formats.files import FilePath
+from srltk.formats.records import KINDS, Record
+from srltk.messages import note
+from srltk.srl.features.extraction import note_missing_features
+from srltk.srl.features.sets import feature_names
+from srltk.srl.lexicon import Lexicon, build_lexicon
+from srltk.srl.local_training import Trained, train_local
+from srltk.srl.model import Model, Pipeline
+from srltk.srl.nbest import add_nbest
+from srltk.srl.predicates import annotated, completed, only
+from srltk.srl.preferences import preferences
+from srltk.srl.recipes import DEFAULT_RECIPES, RECIPES, Learner, Recipe
+from srltk.srl.reranker import train_reranker
+from srltk.workers import LOCAL, Workers
+
+
+def train(
+    records: list[Record],
+    releases: Iterable[FilePath] = (),
+    recipe: Recipe | None = None,
+    workers: Workers = LOCAL,
+) -> Model:
+    """Without a recipe, each kind of predicate gets the one that suits it."""
+    records = completed(annotated(records))
+    lexicon = build_lexicon(releases, records)
+    plan = {KINDS: recipe} if recipe else {k: RECIPES[name] for k, name in DEFAULT_RECIPES.items()}
+    pipelines = []
+    for kinds, chosen in plan.items():
+        share = only(records, lambda predicate: predicate["kind"] in kinds)  # noqa: B023
+        if (
+            any(predicate["gold"] for record in share for predicate in record["predicates"])
+            or recipe
+        ):
+            pipelines.append(
+                replace(train_pipeline(share, chosen, lexicon, workers), kinds=[*kinds])
+            )
+    needed = {table for p in pipelines for m in p.local_models for table in m.inputs.lexicon}
+    return Model(pipelines, lexicon.only(needed))
+
+
+def train_pipeline(
+    records: list[Record], recipe: Recipe, lexicon: Lexicon, workers: Workers = LOCAL
+) -> Pipeline:
+    records = [record | {"predicates": list(map(dict, record["predicates"]))} for record in records]
+    pipeline = prepared_pipeline(records, recipe, lexicon)
+    trained = train_local_models(records, recipe, workers)
+    pipeline = replace(pipeline, local_models=[each.model for each in trained])
+    if not recipe.reranking:
+        return pipeline
+    if all(each.without_fold for each in trained):
+        for each in trained:
+            each.jackknife(records)
+        add_nbest(records, recipe.decoding)
+        if any(preferences(p) for record in records for p in record["predicates"]):
+            return replace(pipeline, reranker=train_reranker(records, recipe.reranking))
+    note("there is too little data to train a re-ranker, so the model has none")
+    return pipeline
+
+
+def prepared_pipeline(records: list[Record], recipe: Recipe, lexicon: Lexicon) -> Pipeline:
+    """A pipeline without models, having prepared the records in place."""
+    features = feature_names(recipe.features or "")
+    note_missing_features(features, lexicon)
+    pipeline = Pipeline([*KINDS], recipe.pruning, recipe.structure, features, recipe.decoding)
+    pipeline.prepare(records, lexicon)
+    return pipeline
+
+
+def train_local_models(records: list[Record], recipe: Recipe, workers: Workers) -> list[Trained]:
+    def folds(learner: Learner) -> int:
+        return recipe.folds if learner.kernel or recipe.reranking else 1
+
+    return [
+        train_local(task, records, learner, folds(learner), workers)
+        for task, learner in (("boundary", recipe.boundary), ("role", recipe.role))
+    ]
