@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 from srltk.messages import note
@@ -50,18 +51,32 @@ class _Notice(event.Listener):
 event.register("numba:compile", _Notice())
 
 
+class _Cache(FunctionCache):
+    """Numba readies its whole compiler before it looks in the cache, which takes longer than most
+    of our commands do. Code that never allocates can be loaded without that."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh = lambda: None
+        try:
+            return super().load_overload(sig, target_context)
+        finally:
+            del target_context.refresh
+
+
 def compiled(function: F) -> F:
     """A function that Python calls: it releases the GIL, and is cached on disk if anywhere."""
+    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-    except RuntimeError:
+        dispatcher._cache = _Cache(function)
+    except RuntimeError:  # no folder can be written to
         _Notice.cached = False
-        return numba.njit(nogil=True, **_OPTIONS)(function)
+    return dispatcher
 
 
 def helper(function: F) -> F:
     """A function that only compiled code calls."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    return numba.njit(**options)(function)
 
 
 @helper

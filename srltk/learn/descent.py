@@ -14,7 +14,8 @@ from srltk.kernels.design import Design
 from srltk.learn.problem import Problem
 
 _PENALTY = 0.05  # ρ, for a normalised kernel and C = 1
-_ENTRIES_PER_CALL = 2e8  # a compiled call cannot be interrupted, so keep each short
+_OVERSHOOT = 1.3  # successive over-relaxation
+_ENTRIES_PER_CALL = 1e9  # a compiled call cannot be interrupted, so keep each short
 
 
 class _State(NamedTuple):
@@ -67,16 +68,20 @@ def _descend(
         random = _shuffle(order[:active], random)
         is_full, worst, at = active == len(order), 0.0, 0
         spent += active + 1
+        negligible = max(
+            p.tolerance / 2, min(last_worst, 1.0) / 32
+        )  # most steps would be this small
         while at < active:
             i = order[at]
             residual = p.targets[i] - _dot(design, i, weights) - bias - penalty * total
             old = coefficients[i]
             if (old < p.upper[i]) if residual > 0 else (old > p.lower[i]):
                 worst = max(worst, abs(residual))
-                step = residual / max(diagonal[i] + penalty, 1e-300)
-                coefficients[i] = min(max(old + step, p.lower[i]), p.upper[i])
-                total += coefficients[i] - old
-                _add(design, i, coefficients[i] - old, weights)
+                if abs(residual) > negligible:
+                    step = _OVERSHOOT * residual / max(diagonal[i] + penalty, 1e-300)
+                    coefficients[i] = min(max(old + step, p.lower[i]), p.upper[i])
+                    total += coefficients[i] - old
+                    _add(design, i, coefficients[i] - old, weights)
             elif abs(residual) > min(last_worst, 1.0) / 2:
                 active -= 1
                 order[at], order[active] = order[active], i
