@@ -36,7 +36,7 @@ class Workers:
         pool = ProcessPoolExecutor(len(first), context, _become_worker, (function, shared))
         try:
             yield from in_order(
-                lambda i: pool.submit(_work, i), chain(first, items), 2 * len(first)
+                lambda item: pool.submit(_work, item), chain(first, items), lambda: 2 * len(first)
             )
         except BrokenProcessPool:
             raise InputError("a worker was killed, perhaps for memory; try fewer --jobs") from None
@@ -51,12 +51,14 @@ class Workers:
 LOCAL = Workers()
 
 
-def in_order(submit: Callable[[T], Any], items: Iterable[T], most: int) -> Iterator[Any]:
-    """The results of futures, of which at most `most` exist at a time."""
+def in_order(
+    submit: Callable[[T], Any], items: Iterable[T], room: Callable[[], int]
+) -> Iterator[Any]:
+    """The results of futures, of which at most `room()` exist at a time."""
     pending: deque[Any] = deque()
     for item in items:
         pending.append(submit(item))
-        if len(pending) >= most:
+        while len(pending) >= room():
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from srltk.cli import streaming
+from srltk.cli import options, streaming
 from srltk.errors import InputError, located
 from srltk.formats.archive import holds_labeller
 from srltk.formats.files import display_name, read_lines, write_items
@@ -49,6 +49,7 @@ def command(
     elif model:
         from srltk.cli.line_learning import classify_lines
 
+        options.refuse_overwriting(stream["output"], [model, *stream["files"]])
         classify_lines(model, stream["files"], stream["output"], stream["shard"])
 
 

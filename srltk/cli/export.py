@@ -45,10 +45,7 @@ def _functions(path: str) -> Iterator[tuple[str, "Svm", int]]:
     from srltk.cli.line_learning import load_line_model
     from srltk.srl.model import Model
 
-    if holds_labeller(path):
-        named = Model.load(path).svms()
-    else:
-        named = [("class", *load_line_model(path))]
+    named = Model.load(path).svms() if holds_labeller(path) else [("class", *load_line_model(path))]
     for prefix, svm, classes in named:
         for function, name in enumerate(classes[-len(svm.biases) :] or [""]):
             yield f"{prefix}-{name}" if name else prefix, svm, function

@@ -69,8 +69,7 @@ def command(
     if model:
         from srltk.srl.model import Model
 
-        if choice:
-            raise click.UsageError("-m names the features already; leave out --set")
+        options.instead_of("choice")
         stored = Model.load(model, learners=False)
         if not any(pipeline.features for pipeline in stored.pipelines):
             raise InputError(f"{model}: this model uses no flat features")

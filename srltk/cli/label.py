@@ -7,6 +7,7 @@ import click
 import orjson
 
 from srltk.cli import options, streaming
+from srltk.formats.archive import model_file
 from srltk.formats.files import write_items
 from srltk.formats.registry import WRITERS
 from srltk.formats.sentences import parse_sentence, sentence_texts
@@ -43,6 +44,7 @@ def command(
     """
     from srltk.srl.model import Model
 
+    options.refuse_overwriting(output, [str(model_file(model)), *(files if shard else ())])
     labeller = Model.load_labeller(model)
     job = streaming.Job(partial(labeller.label, keep_nbest=keep_nbest), read=parse_sentence)
     texts = take_shard(sentence_texts(files, encoding), shard)

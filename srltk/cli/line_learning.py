@@ -1,17 +1,21 @@
 """What train-svm and classify do with SVM-light-TK lines, whose labels may be any words."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 
 import click
 import numpy as np
 
+from srltk.cli.streaming import batches
 from srltk.compiled import Floats, Ints
 from srltk.errors import InputError
 from srltk.formats.archive import is_archive, read_archive, write_archive
-from srltk.formats.files import open_output, write_items
-from srltk.formats.tk_examples import Block, read_blocks
+from srltk.formats.files import display_name, open_input, open_output
+from srltk.formats.tk_examples import Block, parse_block, read_blocks
 from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 from srltk.learn.classifier import train_classifier
@@ -20,6 +24,7 @@ from srltk.scoring.counts import Counts, percent
 from srltk.sharding import Shard, take_shard
 from srltk.workers import Workers
 
+_LINES_AT_ONCE = 20_000
 _SIGNS = ["-1", "1"]
 _LABEL = re.compile(rb"^[ \t]*([^\s#|({][^\s|]*)", re.MULTILINE)
 
@@ -33,9 +38,21 @@ class LabelledLines:
     def _number(self, label: re.Match[bytes]) -> bytes:
         return b"%d" % self.numbers.setdefault(label[1], len(self.numbers))
 
-    def blocks(self, files: list[str]) -> Iterator[Block]:
-        for path in files:
-            yield from read_blocks(path, lambda text: _LABEL.sub(self._number, text))
+    def _numbered(self, text: bytes) -> bytes:
+        return _LABEL.sub(self._number, text)
+
+    def blocks(self, files: list[str], shard: Shard | None = None) -> Iterator[Block]:
+        if shard is None:
+            for path in files:
+                yield from read_blocks(path, self._numbered)
+            return
+        for _, of_file in groupby(take_shard(_raw_lines(files), shard), itemgetter(3)):
+            for batch in batches(of_file, _LINES_AT_ONCE):
+                name, _, first_line, _ = batch[0]
+                text = b"".join(line[1] for line in batch)
+                block = parse_block(self._numbered(text), name, first_line)
+                if len(block.lines.labels):
+                    yield block
 
     def read(self, files: list[str]) -> tuple[Examples, list[str], Ints]:
         """The examples, the classes in order, and each example's class."""
@@ -49,6 +66,14 @@ class LabelledLines:
         if len(classes) < 2:
             raise InputError("nothing to learn from: the input needs examples of two classes")
         return examples, classes.tolist(), places[np.concatenate(numbers)]
+
+
+def _raw_lines(files: list[str]) -> Iterator[tuple[str, bytes, int, int]]:
+    """Each line's file, text and number, and the file's number."""
+    for at, path in enumerate(files):
+        with open_input(path) as stream:
+            for number, line in enumerate(stream, 1):
+                yield display_name(path), line.removeprefix(BOM_UTF8), number, at
 
 
 def _class_name(label: bytes) -> str:
@@ -128,17 +153,13 @@ def classify_lines(path: str, files: list[str], output: str, shard: Shard | None
     svm, classes = load_line_model(path)
 
     def answers() -> Iterator[list[str]]:
-        for block in LabelledLines().blocks(files):
+        for block in LabelledLines().blocks(files, shard):
             scores = svm.scores(svm.support.plus_block(block))
             if classes == _SIGNS:
                 yield [f"{score:.8g}\n" for score in scores[:, 0].tolist()]
             else:
                 yield [f"{classes[best]}\n" for best in _best(scores).tolist()]
 
-    if shard:
-        lines = take_shard((line for block in answers() for line in block), shard)
-        write_items(output, map(str.encode, lines))
-        return
     with open_output(output) as stream:
         for block in answers():
             stream.write("".join(block).encode())

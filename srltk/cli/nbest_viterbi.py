@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from srltk.cli import streaming
+from srltk.cli import options, streaming
 from srltk.errors import MAX_NBEST
-from srltk.formats.records import Record
+from srltk.formats.records import Record, dump_record
 from srltk.srl.nbest import add_nbest
 from srltk.srl.recipes import Decoding
 from srltk.srl.structures import PROPOSITION_STRUCTURES
@@ -25,6 +25,7 @@ from srltk.srl.structures import PROPOSITION_STRUCTURES
     type=click.FloatRange(0),
     help="Drop labellings whose log-probability is more than this behind the first's.",
 )
+@options.settings_from
 @streaming.to_option
 @click.option(
     "--structure",
@@ -35,7 +36,13 @@ from srltk.srl.structures import PROPOSITION_STRUCTURES
 )
 @streaming.stream_options
 def command(
-    n: int, square_none: bool, margin: float | None, to: str, structure: str, **stream: Any
+    n: int,
+    square_none: bool,
+    margin: float | None,
+    model: str | None,
+    to: str,
+    structure: str,
+    **stream: Any,
 ) -> None:
     """Find the n likeliest labellings without overlaps. The first becomes "arguments".
 
@@ -49,7 +56,11 @@ def command(
 
         return "".join(pair_lines(record, structure)).encode()
 
-    job = streaming.Job(partial(add_nbest, decoding=Decoding(n, square_none, margin)))
-    streaming.run_stage(
-        job._replace(write=pairs) if to == "tk" else job, streaming.SMALL_BATCH, **stream
-    )
+    stage: streaming.Stage = partial(add_nbest, decoding=Decoding(n, square_none, margin))
+    if model:
+        from srltk.srl.model import Model, Pipeline
+
+        options.instead_of("n", "square_none", "margin")
+        stage = partial(Model.load_labeller(model, learners=False).each, Pipeline.search)
+    job = streaming.Job(stage, pairs if to == "tk" else dump_record)
+    streaming.run_stage(job, streaming.SMALL_BATCH, **stream)

@@ -9,6 +9,7 @@ from functools import wraps
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from srltk.errors import InputError
 from srltk.formats.files import STANDARD_STREAM
@@ -34,11 +35,30 @@ def writable(_: click.Context, option: click.Parameter, path: str | None) -> str
     return path
 
 
+def refuse_overwriting(output: str | None, inputs: list[str]) -> None:
+    """For an output that could not stand in for the input, such as a model or one shard."""
+    existing = filter(os.path.isfile, inputs)
+    if output and os.path.isfile(output) and any(os.path.samefile(output, p) for p in existing):
+        raise InputError(f"{output}: this is also the input, which would be lost; name another -o")
+
+
+def instead_of(*names: str) -> None:
+    """Refuse the options that -m takes the place of."""
+    ctx = click.get_current_context()
+    for option in ctx.command.params:
+        if (
+            option.name in names
+            and ctx.get_parameter_source(option.name) != ParameterSource.DEFAULT
+        ):
+            raise click.UsageError(f"-m sets {option.opts[0]} already; leave one out")
+
+
 def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
     try:
-        return codecs.lookup(name).name
-    except LookupError as error:
-        raise click.BadParameter(str(error)) from None
+        "".encode(name)  # unlike a look-up, this refuses codecs such as base64
+    except LookupError:
+        raise click.BadParameter(f"unknown encoding: {name}") from None
+    return codecs.lookup(name).name
 
 
 def _shard(_: click.Context, __: click.Parameter, text: str | None) -> Shard | None:
@@ -73,6 +93,9 @@ shard = click.option(
 )
 model = click.option(
     "-m", "--model", required=True, type=click.Path(), help="A model's file or folder."
+)
+settings_from = click.option(
+    "-m", "--model", type=click.Path(), help="Do as was done to this model's training data."
 )
 lexicon = click.option(
     "--lexicon",

@@ -31,7 +31,7 @@ class Job(NamedTuple):
         try:
             self.stage(records)
             return list(map(self.write, records))
-        except (InputError, LookupError, TypeError, AttributeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             if len(lines) > 1:  # find the line at fault
                 self.run(lines[: len(lines) // 2])
                 self.run(lines[len(lines) // 2 :])
@@ -52,9 +52,17 @@ def stream_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def run_stage(
-    job: Job, size: int, files: list[str], output: str, encoding: str, shard: Shard | None
+    job: Job,
+    size: int,
+    files: list[str],
+    output: str,
+    encoding: str,
+    shard: Shard | None,
+    split: Callable[[list[str], str], Iterable[Line]] = record_lines,
 ) -> None:
-    lines = take_shard(record_lines(files, encoding), shard)
+    if shard:
+        options.refuse_overwriting(output, files)
+    lines = take_shard(split(files, encoding), shard)
     write_items(output, counted(map(job.run, batches(lines, size))))
 
 

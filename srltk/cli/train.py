@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from srltk.cli import options
+from srltk.cli.stage_training import training_records
 from srltk.formats.files import STANDARD_STREAM, FilePath
-from srltk.formats.records import read_records
 from srltk.srl.recipes import RECIPES
 
 if TYPE_CHECKING:
@@ -50,6 +50,9 @@ def command(
 ) -> None:
     """Train a labeller on annotated records, with the best set-up for their predicates.
 
+    It also learns to find predicates. Each file teaches only the kinds that it has, so name a
+    corpus of verbs and one of nouns as two files.
+
     \b
     Example:
       srltk train train.jsonl --lexicon propbank.zip -o model
@@ -58,13 +61,14 @@ def command(
     from srltk.srl.training import train
 
     paths = list(files) if corpus else options.files_or_stdin(ctx, None, files)
-    records = list(read_records(paths, encoding))
+    sources = [training_records([path], encoding) for path in paths]
     if corpus:
         from srltk.formats.nltk_corpus import fetch_nltk_corpus
 
         fetched, lexicons = fetch_nltk_corpus()
-        records, releases = records + fetched, (*lexicons, *releases)
-    model = train(records, releases, RECIPES[recipe] if recipe else None, workers)
+        sources, releases = [*sources, fetched], (*lexicons, *releases)
+    records = [record for source in sources for record in source]
+    model = train(records, releases, RECIPES[recipe] if recipe else None, workers, sources)
     if output != STANDARD_STREAM:
         Path(output).mkdir(parents=True, exist_ok=True)
     model.save(output)

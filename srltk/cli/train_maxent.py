@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from srltk.cli import options
-from srltk.cli.stage_training import train_stage, training_options
-from srltk.formats.records import read_records
+from srltk.cli.stage_training import train_stage, training_options, training_records
 from srltk.srl.lexicon import load_lexicon
 from srltk.srl.recipes import Learner, Recipe
 
@@ -41,7 +40,8 @@ def command(
       srltk train-maxent --task boundary --features identification -o boundary features.jsonl
       srltk train-maxent --task role --features classification -o role features.jsonl
     """
-    records = list(read_records(files, encoding))
+    options.refuse_overwriting(output, files)
+    records = training_records(files, encoding)
     lexicon = load_lexicon(releases, harvest, encoding)
     learner, folds = Learner(None, features, cost or 1.0), Recipe.folds if jackknife else 1
     train_stage(task, records, learner, folds, lexicon, output, jackknife, workers)

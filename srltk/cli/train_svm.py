@@ -7,8 +7,8 @@ import click
 
 from srltk.cli import options
 from srltk.cli.kernel_options import POSITIVE, KernelChange, kernel_options
-from srltk.cli.stage_training import save_stage, train_stage, training_options
-from srltk.formats.records import Record, read_records
+from srltk.cli.stage_training import save_stage, train_stage, training_options, training_records
+from srltk.formats.records import Record
 from srltk.kernels.settings import KernelSettings
 from srltk.srl.lexicon import load_lexicon
 from srltk.srl.predicates import annotated, predicates_in
@@ -77,6 +77,7 @@ def command(
         raise click.UsageError("--jackknife and --features go with --task boundary or role")
     if not output and (task or not folds):
         raise click.UsageError("name the model's file with -o")
+    options.refuse_overwriting(output, files)
     if task is None:
         from srltk.cli.line_learning import LabelledLines, natural_kernel, train_on_lines
 
@@ -85,7 +86,7 @@ def command(
         train_on_lines(examples, classes, labels, settings, costs, folds, output, workers)
         return
     assert output
-    records = list(read_records(files, encoding))
+    records = training_records(files, encoding)
     lexicon = load_lexicon(releases, harvest, encoding)
     if task == "rerank":
         from srltk.srl.model import Pipeline

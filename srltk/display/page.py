@@ -13,8 +13,8 @@ from typing import Any
 import orjson
 
 from srltk.display.marks import Mark, marks, predicate_marks, why_not_drawn
-from srltk.errors import InputError, located
-from srltk.formats.records import Predicate, Record, check_record, parse_record, words_of
+from srltk.errors import InputError
+from srltk.formats.records import Predicate, Record, parse_record, words_of
 from srltk.scoring.counts import Scores, count_arguments, tally_record
 from srltk.scoring.report import as_data
 from srltk.syntax.tree import Tree, parse_tree
@@ -30,9 +30,7 @@ def page(lines: Iterable[tuple[str, str]], title: str) -> Iterator[bytes]:
     scores = Scores()
     for where, line in lines:
         record = parse_record(where, line)
-        with located(where):
-            sentence = _sentence(record)
-        yield b"," * bool(scores.sentences) + _json(sentence)
+        yield b"," * bool(scores.sentences) + _json(_sentence(record))
         scores.add(tally_record(record))
     title = title.encode(errors="replace").decode()  # a file's name may be any bytes
     yield b'],"title":%b,"scores":%b}%b' % (_json(title), _json(as_data(scores)), after)
@@ -53,28 +51,18 @@ def _sentence(record: Record) -> dict[str, Any]:
         "id": str(record.get("id", "")),
         "words": words,
         "tree": why_not_drawn(tree) or _layout(tree, words),
-        "predicates": [_predicate(record, predicate) for predicate in record.get("predicates", ())],
+        "predicates": [_predicate(predicate) for predicate in record.get("predicates", ())],
     }
 
 
-def _predicate(record: Record, predicate: Predicate) -> dict[str, Any]:
+def _predicate(predicate: Predicate) -> dict[str, Any]:
     gold, answer = predicate_marks(predicate)
     return {
         **{field: predicate.get(field) for field in ("token", "lemma", "kind", "choice")},
         "gold": gold,
         "answer": answer,
-        "nbest": [_labelling(entry, predicate) for entry in _checked_nbest(record, predicate)],
+        "nbest": [_labelling(entry, predicate) for entry in predicate.get("nbest", ())],
     }
-
-
-def _checked_nbest(record: Record, predicate: Predicate) -> list[dict[str, Any]]:
-    nbest = predicate.get("nbest", [])
-    if not isinstance(nbest, list) or not all(isinstance(entry, dict) for entry in nbest):
-        raise InputError('"nbest" must be a list of objects')
-    answers = [{"token": predicate["token"], "arguments": e.get("arguments")} for e in nbest]
-    with located('"nbest"'):
-        check_record({"tree": record["tree"], "predicates": answers})
-    return nbest
 
 
 def _labelling(entry: dict[str, Any], predicate: Predicate) -> dict[str, Any]:

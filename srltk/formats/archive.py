@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from lzma import LZMAError
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +43,7 @@ def write_archive(path: FilePath, data: dict[str, Any]) -> None:
     """`data` is JSON, with arrays anywhere in it. The same data gives the same bytes."""
     import numpy as np
 
-    members = {}
+    members: dict[str, bytes] = {}
 
     def set_aside(array: Any) -> dict[str, str]:
         name, content = f"{len(members)}.npy", io.BytesIO()
@@ -77,9 +78,12 @@ def read_archive(path: FilePath, arrays: bool = True) -> Iterator[dict[str, Any]
     except (
         zipfile.BadZipFile,
         zlib.error,
+        AttributeError,
         EOFError,
         LookupError,
-        NotImplementedError,
+        LZMAError,
+        OSError,
+        RuntimeError,
         TypeError,
         ValueError,
     ) as error:
@@ -87,12 +91,20 @@ def read_archive(path: FilePath, arrays: bool = True) -> Iterator[dict[str, Any]
 
 
 def _with_arrays(data: Any, archive: zipfile.ZipFile) -> Any:
-    if isinstance(data, list):
-        return [_with_arrays(item, archive) for item in data]
-    if not isinstance(data, dict):
-        return data
-    if _ARRAY in data:
-        import numpy as np
+    if isinstance(data, dict) and _ARRAY in data:
+        return _array(archive.read(data[_ARRAY]))
+    for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+        if isinstance(value, dict | list):
+            data[key] = _with_arrays(value, archive)
+    return data
 
-        return np.load(io.BytesIO(archive.read(data[_ARRAY])), allow_pickle=False)
-    return {key: _with_arrays(value, archive) for key, value in data.items()}
+
+def _array(content: bytes) -> Any:
+    """Not `np.load`, which first sets aside as much memory as the header claims."""
+    import numpy as np
+
+    stream = io.BytesIO(content)
+    np.lib.format.read_magic(stream)
+    shape, by_column, dtype = np.lib.format.read_array_header_1_0(stream)
+    flat = np.frombuffer(content, dtype, offset=stream.tell()).copy()
+    return flat.reshape(shape, order="F" if by_column else "C")

@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,8 @@ from srltk.errors import MAX_LINE, InputError
 
 STANDARD_STREAM = "-"
 FilePath = str | os.PathLike[str]
+_OPENING = re.compile(rb"[{(:]")
+_MOST_HELD = 2**16
 
 
 def display_name(path: FilePath) -> str:
@@ -89,15 +92,21 @@ def open_output(path: FilePath) -> Iterator[IO[bytes]]:
 
 
 def write_items(path: FilePath, items: Iterable[bytes]) -> None:
-    """Write sentences, staying one byte into the last of them until all are done.
+    """Write sentences, stopping inside the latest of them until all are done.
 
     If this process dies, the next stage of a pipe then sees a broken item and refuses it, where a
-    clean break between items would look like the end of the data.
+    clean break would look like the end of the data. No format may end on an opening bracket or on
+    a feature's colon, so that is where we stop. Items without one wait for an item that has one.
     """
     with open_output(path) as stream:
-        held = b""
+        held = bytearray()
         for item in items:
-            if item:
-                stream.write(held + item[:1])
-                held = item[1:]
+            if opening := _OPENING.search(item):
+                stream.write(held + item[: opening.end()])
+                held[:] = item[opening.end() :]
+            elif len(held) > _MOST_HELD:
+                stream.write(held)
+                held[:] = item
+            else:
+                held += item
         stream.write(held)

@@ -85,10 +85,7 @@ def _record_sentence(where: str, record: Record) -> Sentence:
         token, lemma = predicate["token"], predicate.get("lemma")
         position = token, seen[token]
         if "gold" in predicate:
-            try:
-                sentence.gold[position] = lemma, predicate_arguments(predicate, "gold")
-            except (TypeError, ValueError):
-                raise InputError(f'{where}: "gold_predicate_spans" must be like [[0, 1]]') from None
+            sentence.gold[position] = lemma, predicate_arguments(predicate, "gold")
         if "arguments" in predicate:
             sentence.answers[position] = lemma, predicate_arguments(predicate, "arguments")
         seen[token] += 1

@@ -11,10 +11,13 @@ from srltk.formats.files import FilePath
 from srltk.formats.records import KINDS, Record
 from srltk.srl.candidates import add_candidates
 from srltk.srl.features.extraction import add_features
+from srltk.srl.finding import Finder
 from srltk.srl.lexicon import Lexicon
+from srltk.srl.limits import portions
 from srltk.srl.nbest import add_nbest
-from srltk.srl.predicates import completed, only
+from srltk.srl.predicates import completed, only, predicates_in
 from srltk.srl.recipes import Decoding
+from srltk.srl.senses import Senses
 from srltk.srl.structures import add_structures
 
 if TYPE_CHECKING:
@@ -34,6 +37,11 @@ class Pipeline:
     decoding: Decoding | None = None
     local_models: "list[LocalModel]" = field(default_factory=list)
     reranker: "Reranker | None" = None
+    names_last: bool = False  # whether roles are named after the search; known without learners
+
+    def __post_init__(self) -> None:
+        if self.local_models:
+            object.__setattr__(self, "names_last", any(m.neighbours for m in self.local_models))
 
     def prepare(self, records: list[Record], lexicon: Lexicon) -> None:
         add_candidates(records, self.pruning or "none")
@@ -49,10 +57,14 @@ class Pipeline:
                 add_nbest(records, self.decoding)
             model.apply(records)
 
+    def search(self, records: list[Record]) -> None:
+        """Make the n-best lists, unless `classify` had to."""
+        if not self.names_last:
+            add_nbest(records, self.decoding or Decoding())
+
     def decode(self, records: list[Record]) -> None:
         self.classify(records)
-        if not any(model.neighbours for model in self.local_models):
-            add_nbest(records, self.decoding or Decoding())
+        self.search(records)
         if self.reranker:
             self.reranker.apply(records)
 
@@ -61,6 +73,8 @@ class Pipeline:
 class Model:
     pipelines: list[Pipeline]
     lexicon: Lexicon = field(default_factory=Lexicon)
+    finder: Finder = field(default_factory=Finder)
+    senses: Senses = field(default_factory=Senses)
 
     @cached_property
     def _pipeline_of(self) -> dict[str, Pipeline]:
@@ -82,14 +96,20 @@ class Model:
             stage(pipeline, share)
         return records
 
+    def find(self, records: list[Record]) -> list[Record]:
+        """Find the predicates of records that name none, and give all predicates their senses."""
+        self.finder.apply(records)
+        self.senses.apply(records)
+        return records
+
     def label(self, records: list[Record], keep_nbest: bool = False) -> list[Record]:
         """Give each predicate its "arguments", in place."""
         working = ("prepared", "candidates", *(() if keep_nbest else ("nbest", "choice")))
-        for pipeline, share in self.shares(records):
-            pipeline.prepare(share, self.lexicon)
-            pipeline.decode(share)
-            for record in share:
-                for predicate in record["predicates"]:
+        for portion in portions(self.find(records)):
+            for pipeline, share in self.shares(portion):
+                pipeline.prepare(share, self.lexicon)
+                pipeline.decode(share)
+                for *_, predicate in predicates_in(share):
                     for name in working:
                         predicate.pop(name, None)
         return records
@@ -116,7 +136,15 @@ class Model:
             }
             for pipeline in self.pipelines
         ]
-        write_archive(path, {"pipelines": pipelines, "lexicon": self.lexicon.tables()})
+        write_archive(
+            path,
+            {
+                "pipelines": pipelines,
+                "lexicon": self.lexicon.tables(),
+                "finder": self.finder,
+                "senses": self.senses,
+            },
+        )
 
     @staticmethod
     def load(path: FilePath, learners: bool = True) -> "Model":
@@ -125,11 +153,16 @@ class Model:
             if "pipelines" not in data:
                 raise InputError("this model is for example lines; 'srltk classify' applies it")
             pipelines = [_restored(stored, learners) for stored in data["pipelines"]]
-            return Model(pipelines, Lexicon(**data["lexicon"]))
+            return Model(
+                pipelines,
+                Lexicon(**data["lexicon"]),
+                Finder(**data["finder"]),
+                Senses(**data["senses"]),
+            )
 
     @staticmethod
-    def load_labeller(path: FilePath) -> "Model":
-        model = Model.load(path)
+    def load_labeller(path: FilePath, learners: bool = True) -> "Model":
+        model = Model.load(path, learners)
         if not all(pipeline.decoding for pipeline in model.pipelines):
             raise InputError(f"{path}: this is one stage's model; 'srltk train' makes a labeller")
         return model

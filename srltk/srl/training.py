@@ -8,6 +8,7 @@ from srltk.formats.records import KINDS, Record
 from srltk.messages import note
 from srltk.srl.features.extraction import note_missing_features
 from srltk.srl.features.sets import feature_names
+from srltk.srl.finding import train_finder
 from srltk.srl.lexicon import Lexicon, build_lexicon
 from srltk.srl.local_training import Trained, train_local
 from srltk.srl.model import Model, Pipeline
@@ -16,6 +17,7 @@ from srltk.srl.predicates import annotated, completed, only
 from srltk.srl.preferences import preferences
 from srltk.srl.recipes import DEFAULT_RECIPES, RECIPES, Learner, Recipe
 from srltk.srl.reranker import train_reranker
+from srltk.srl.senses import train_senses
 from srltk.workers import LOCAL, Workers
 
 
@@ -24,8 +26,13 @@ def train(
     releases: Iterable[FilePath] = (),
     recipe: Recipe | None = None,
     workers: Workers = LOCAL,
+    sources: Iterable[list[Record]] = (),
 ) -> Model:
-    """Without a recipe, each kind of predicate gets the one that suits it."""
+    """Without a recipe, each kind of predicate gets the one that suits it.
+
+    `sources` are the same records file by file, if the files may annotate different kinds.
+    """
+    sources = sources or [records]
     records = completed(annotated(records))
     lexicon = build_lexicon(releases, records)
     plan = {KINDS: recipe} if recipe else {k: RECIPES[name] for k, name in DEFAULT_RECIPES.items()}
@@ -40,7 +47,8 @@ def train(
                 replace(train_pipeline(share, chosen, lexicon, workers), kinds=[*kinds])
             )
     needed = {table for p in pipelines for m in p.local_models for table in m.inputs.lexicon}
-    return Model(pipelines, lexicon.only(needed))
+    finder, senses = train_finder(sources, lexicon.frames), train_senses(records)
+    return Model(pipelines, lexicon.only(needed), finder, senses)
 
 
 def train_pipeline(

@@ -6,13 +6,11 @@ was trained on ("can n't", "-LSB-a") and drops whatever follows "</s>".
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import redirect_stdout
-from io import StringIO
 from itertools import groupby
 from pathlib import Path
 
 from srltk.errors import InputError
-from srltk.messages import note
+from srltk.nltk_data import nltk_packages
 from srltk.syntax.tree import FAILED_PARSE, Tree
 
 MAX_TOKENS = 398
@@ -30,7 +28,7 @@ class Parser:
             from bllipparser import RerankingParser
         except ImportError:
             raise InputError("parsing needs an extra: pip install 'srltk[bllipparser]'") from None
-        model = model or _nltk_folder("models", "bllip_wsj_no_aux")
+        model = model or nltk_packages("models", ["bllip_wsj_no_aux"])[0]
         # The library looks only for compressed reranker files, and NLTK's are plain.
         needed = "parser/pSgT.txt", "reranker/features*", "reranker/weights*"
         _, features, weights = (_model_file(model, pattern) for pattern in needed)
@@ -63,7 +61,7 @@ def split_sentences(lines: Iterable[str]) -> Iterator[str]:
     """The sentences of running text. None crosses a blank line."""
     from nltk.tokenize import PunktTokenizer
 
-    _nltk_folder("tokenizers", "punkt_tab")
+    nltk_packages("tokenizers", ["punkt_tab"])
     splitter = PunktTokenizer()
     for blank, paragraph in groupby(lines, str.isspace):
         if not blank:
@@ -75,24 +73,3 @@ def _model_file(model: Path, pattern: str) -> Path:
     if found is None:
         raise InputError(f"{model}: not a BLLIP parser's model, as it has no {pattern}")
     return found
-
-
-def _nltk_folder(kind: str, package: str) -> Path:
-    """Where one of NLTK's data packages is, after downloading it if need be."""
-    import nltk
-
-    def find() -> Path | None:
-        return next(
-            filter(Path.is_dir, (Path(root, kind, package) for root in nltk.data.path)), None
-        )
-
-    if not find():
-        note(f"downloading NLTK's {package}")
-        with redirect_stdout(StringIO()) as chatter:
-            nltk.download(package, quiet=True, print_error_to=chatter)
-    if folder := find():
-        return folder
-    raise InputError(
-        f"could not download NLTK's {package}; where there is a network, run "
-        f"'python -m nltk.downloader -d DIR {package}', then set NLTK_DATA to a copy of DIR"
-    )

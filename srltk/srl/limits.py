@@ -1,0 +1,51 @@
+"""The largest sentence that the labelling stages take.
+
+Each predicate has a candidate for each node, and each candidate has a tree and features as long as
+the sentence, so the work is cubic. These limits are far lower than those on merely reading a tree.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from srltk.errors import InputError
+from srltk.formats.records import Record
+from srltk.syntax.tree import parse_tree
+
+MAX_NODES = 2_000
+MAX_LEVELS = 200
+MAX_PAIRS = 100_000  # of a predicate and a node
+_PAIRS_AT_ONCE = 400_000
+
+
+def checked_size(record: Record) -> int:
+    """The number of pairs in a sentence that is within the limits."""
+    tree, predicates = parse_tree(record["tree"]), len(record.get("predicates", ()))
+    nodes = len(tree.labels)
+    if predicates and nodes > MAX_LEVELS:
+        levels = [1]
+        for parent in tree.parents[1:]:
+            levels.append(levels[parent] + 1)
+        _refuse_over(MAX_NODES, nodes, "nodes")
+        _refuse_over(MAX_LEVELS, max(levels), "levels")
+    _refuse_over(MAX_PAIRS, predicates * nodes, "pairs of a predicate and a node")
+    return predicates * nodes
+
+
+def _refuse_over(most: int, size: int, what: str) -> None:
+    if size > most:
+        raise InputError(
+            f"the tree has {size:,} {what}, and the limit for labelling is {most:,}; "
+            "is it more than one sentence?"
+        )
+
+
+def portions(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Runs of records whose candidates fit in memory together."""
+    portion, pairs = [], 0
+    for record in records:
+        portion.append(record)
+        pairs += checked_size(record)
+        if pairs > _PAIRS_AT_ONCE:
+            yield portion
+            portion, pairs = [], 0
+    if portion:
+        yield portion
