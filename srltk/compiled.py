@@ -6,8 +6,8 @@ is called again with more room. Each is called with one signature, so that jobs 
 an empty cache all write the same thing.
 """
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import numba
@@ -26,7 +26,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 _MULTIPLIER = np.uint64(0x2545F4914F6CDD1D)
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_njit: Any = partial(numba.njit, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
 
 
 class _Notice(event.Listener):
@@ -65,7 +65,7 @@ class _Cache(FunctionCache):
 
 def compiled(function: F) -> F:
     """A function that Python calls: it releases the GIL, and is cached on disk if anywhere."""
-    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = _njit(nogil=True)(function)
     try:
         dispatcher._cache = _Cache(function)
     except RuntimeError:  # no folder can be written to
@@ -75,8 +75,7 @@ def compiled(function: F) -> F:
 
 def helper(function: F) -> F:
     """A function that only compiled code calls."""
-    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
-    return numba.njit(**options)(function)
+    return _njit(forceinline=True, no_cpython_wrapper=True)(function)
 
 
 @helper
@@ -105,6 +104,11 @@ def add_row(target: Floats, to: int, source: Floats, row: int, scale: float) -> 
     else:
         for column in range(source.shape[1]):
             target[to, column] += scale * source[row, column]
+
+
+def cut_to(arrays: Iterable[Any], lengths: Iterable[int]) -> list[Any]:
+    """The parts of some buffers that were filled."""
+    return [array[:length] for array, length in zip(arrays, lengths, strict=True)]
 
 
 def starts_of(lengths: NDArray[Any]) -> Ints:

@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Bytes, Floats, Ints, compiled, helper
+from srltk.compiled import Bytes, Floats, Ints, compiled, cut_to, helper
 from srltk.errors import MAX_LINE, InputError
 from srltk.formats.files import FilePath, display_name, open_input
 
@@ -124,14 +124,14 @@ def _parse(text: bytes, name: str, first_line: int) -> tuple[Block, int]:
     trees, vectors = out.tree_starts[rows], out.vector_starts[rows]
     pairs = out.pair_starts[vectors]
     lengths = (rows, rows, rows, rows, rows + 1, trees, rows + 1, vectors + 1, pairs, pairs)
-    block = Block(name, text, Lines(*(a[:length] for a, length in zip(out, lengths, strict=True))))
+    block = Block(name, text, Lines(*cut_to(out, lengths)))
     _sort_vectors(block)
     return block, line
 
 
 def _explain(fault: int, text: bytes) -> str:
     if fault == _LABEL and text.startswith(b"{"):
-        return "this is a record, not an example line; add '--to tk' to the stage that wrote it, or give train-svm a --task"
+        return "this is a record, not an example line; stages write those with '--to tk', or see --task"
     if fault == _LABEL and text.startswith(b"("):
         return "this is a bare tree; an example line is 'LABEL |BT| TREE |ET|'"
     if fault == _LABEL and b"\0" in text:
@@ -269,7 +269,7 @@ def _number(row: Bytes, at: int) -> tuple[float, int]:
     mantissa = exponent = digits = 0
     after_point = False
     while at < len(row):
-        digit = np.int64(row[at]) - _ZERO
+        digit = int(np.int64(row[at])) - _ZERO
         if 0 <= digit <= 9:
             digits += 1
             if mantissa < 10**17:
@@ -305,7 +305,7 @@ def _sign(row: Bytes, at: int) -> tuple[int, int]:
 def _digits(row: Bytes, at: int) -> tuple[int, int]:
     value = 0
     while at < len(row) and _ZERO <= row[at] <= _ZERO + 9:
-        value = 10 * value + np.int64(row[at]) - _ZERO
+        value = 10 * value + int(np.int64(row[at])) - _ZERO
         at += 1
     return value, at
 

@@ -96,7 +96,9 @@ class Forest:
     def named(self, name: bytes) -> Flags:
         """Which nodes have this name."""
         alike = np.flatnonzero(np.diff(self.nodes.name_starts) == len(name))
-        return np.isin(self.nodes.labels, [leaf for leaf in alike if self.name(leaf) == name])
+        return np.isin(
+            self.nodes.labels, [leaf for leaf in alike.tolist() if self.name(leaf) == name]
+        )
 
     def texts(self, roots: Ints, bracket_leaves: bool = False) -> list[bytes]:
         """Trees as SVM-light-TK writes them: ``(NP (D a)(N b))``, or ``(NP (D (a))(N (b)))``."""
@@ -113,8 +115,9 @@ class Forest:
 def _with_room(nodes: Nodes, count: int, room: int) -> Nodes:
     children, names = nodes.child_starts[count], nodes.name_starts[count]
     used = (count, count + 1, children, count + 1, names, count)
+    arrays: tuple[np.ndarray, ...] = nodes
     grown = []
-    for array, length, each in zip(nodes, used, (1, 1, 4, 1, 8, 1), strict=True):
+    for array, length, each in zip(arrays, used, (1, 1, 4, 1, 8, 1), strict=True):
         grown.append(np.empty(length + each * room, array.dtype))
         grown[-1][:length] = array[:length]
     return Nodes(*grown)
@@ -192,7 +195,7 @@ def _read_tree(
         at = end
     if depth:
         return _NO_CLOSE, count
-    return (np.int64(stack[0]) if top else EMPTY), count
+    return (int(stack[0]) if top else EMPTY), count
 
 
 @helper

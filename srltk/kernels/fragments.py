@@ -13,11 +13,12 @@ Near-duplicate trees make that exponential, so a task of g rows may spend about 
 descendants' included. Past that they are all replaced by one dense g × g block of Δ products.
 """
 
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Bytes, Floats, Ids, Ints, compiled, helper, span, starts_of
+from srltk.compiled import Bytes, Floats, Ids, Ints, compiled, cut_to, helper, span, starts_of
 from srltk.errors import MAX_DEPTH
 from srltk.kernels.base import NoExplicitForm
 from srltk.kernels.forest import Forest, Nodes, child_span, has_children
@@ -37,6 +38,7 @@ _TASK = np.dtype(
         ("spent_before", np.int64),
     ]
 )
+_Task = Any  # one of those records
 
 
 class Fragments(NamedTuple):
@@ -90,7 +92,7 @@ def mine(forest: Forest, keys: Ids, deltas: Floats, sides: Bytes, decay: float) 
     allowed = _MOST_ENTRIES + _MOST_ENTRIES_PER_NODE * len(roots)
     shares = 4 * core_count() if len(roots) > 10_000 else 1
     cuts = np.searchsorted(groups, np.linspace(0, len(roots), shares + 1))
-    pieces = [groups[first : last + 1] for first, last in zip(cuts, cuts[1:], strict=False)]
+    pieces = [groups[first : last + 1] for first, last in pairwise(cuts)]
     mined = in_threads(lambda piece: _mine_groups(grammar, roots, piece, allowed), pieces)
     return _joined([part for parts in mined for part in parts])
 
@@ -110,7 +112,7 @@ def _mine_groups(grammar: _Grammar, roots: Ids, groups: Ints, allowed: int) -> l
         out = _room_for(room)
         done, count = _mine(grammar, roots, groups, work, out)
         lengths = (count + 1, out.starts[count], count, count + 1, out.block_starts[count])
-        parts.append(Fragments(*(a[:length] for a, length in zip(out, lengths, strict=True))))
+        parts.append(Fragments(*cut_to(out, lengths)))
         groups = groups[done:]
         allowed -= len(parts[-1].members) + len(parts[-1].blocks)
         if len(groups) > 1 and room > allowed:
@@ -234,7 +236,7 @@ def _expand(
 
 
 @helper
-def _close_settled_slots(g: _Grammar, task: np.record, arena: Ids) -> None:
+def _close_settled_slots(g: _Grammar, task: _Task, arena: Ids) -> None:
     open_slots = 0
     for slot in range(task.slots):
         column = arena[_column(task, slot)]
@@ -281,15 +283,13 @@ def _push(g: _Grammar, at: int, slot: int, last: int, top: int, work: _Work) -> 
 
 
 @helper
-def _set_task(
-    task: np.record, base: int, rows: int, slots: int, weight: float, parent: int
-) -> None:
+def _set_task(task: _Task, base: int, rows: int, slots: int, weight: float, parent: int) -> None:
     task.base, task.rows, task.slots, task.weight = base, rows, slots, weight
     task.parent, task.features_before = parent, -1
 
 
 @helper
-def _column(task: np.record, slot: int) -> slice:
+def _column(task: _Task, slot: int) -> slice:
     start = task.base + (slot + 1) * task.rows
     return slice(start, start + task.rows)
 
@@ -302,7 +302,7 @@ def _copy_children(nodes: Nodes, node: int, row: Ids, stride: int) -> None:
 
 
 @helper
-def _emit(task: np.record, arena: Ids, out: Fragments, feature: int, cells: int) -> bool:
+def _emit(task: _Task, arena: Ids, out: Fragments, feature: int, cells: int) -> bool:
     start = out.starts[feature]
     if start + task.rows > len(out.members) or out.block_starts[feature] + cells > len(out.blocks):
         return False
@@ -314,7 +314,7 @@ def _emit(task: np.record, arena: Ids, out: Fragments, feature: int, cells: int)
 
 
 @helper
-def _emit_block(g: _Grammar, task: np.record, work: _Work, out: Fragments, feature: int) -> bool:
+def _emit_block(g: _Grammar, task: _Task, work: _Work, out: Fragments, feature: int) -> bool:
     """Two rows need no block: their one product is a weight, and private features do the rest."""
     size = task.rows
     if not _emit(task, work.arena, out, feature, size * size if size > 2 else 0):

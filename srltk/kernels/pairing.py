@@ -20,7 +20,7 @@ from srltk.kernels.sparse import Sparse
 _PAIRINGS: dict[str, Callable[[Ints, Ints], tuple[Ints, Floats]]] = {
     "sequence": lambda at, n: (at, np.ones(len(at))),
     "all": lambda at, n: (0 * at, np.ones(len(at))),
-    "mean": lambda at, n: (0 * at, n**-0.5),
+    "mean": lambda at, n: (0 * at, 1 / np.sqrt(n)),
     "preference": lambda at, n: (0 * at, 1.0 * (at == 0) - (at == 1)),
     "middle": lambda at, n: (0 * at, 1.0 * (at == 0) - (at == n // 2)),
     "halves": lambda at, n: (at % np.maximum(n // 2, 1), 2.0 * (at < n // 2) - (at < n // 2 * 2)),

@@ -118,7 +118,9 @@ class PolynomialKernel(VectorKernel):
         s = self.settings
         shared = np.arange(s.degree + 1)
         values = (s.scale * self.vectors.values[0] ** 2 * shared + s.constant) ** s.degree
-        weights = np.array([np.diff(values, size)[0] for size in shared])  # Newton's series
+        weights = np.array(
+            [np.diff(values, size)[0] for size in range(s.degree + 1)]
+        )  # Newton's series
         return Conjunctions(self.vectors, self.feature_count, weights)
 
     def design(self, items: Ints) -> Design:

@@ -11,7 +11,7 @@ from srltk.kernels.examples import Examples
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import KernelSettings
 from srltk.learn.platt import fit_sigmoid, sigmoid
-from srltk.learn.problem import Problem, Solution
+from srltk.learn.problem import TOLERANCE, Problem, Solution
 from srltk.learn.solver import Solver
 from srltk.learn.svm import Svm
 from srltk.messages import progress
@@ -59,10 +59,12 @@ class _Job(NamedTuple):
     folds: Ints
     cost: float
     cost_ratio: float
+    tolerance: float
 
     def problem(self, label: int) -> Problem:
         signs = np.where(self.labels == label, 1.0, -1.0)
-        return Problem.classification(signs, self.cost, self.cost_ratio)
+        problem = Problem.classification(signs, self.cost, self.cost_ratio)
+        return problem._replace(tolerance=self.tolerance)
 
 
 def train_classifier(
@@ -73,12 +75,13 @@ def train_classifier(
     cost: float = 1.0,
     cost_ratio: float = 1.0,
     workers: Workers = LOCAL,
+    tolerance: float = TOLERANCE,
 ) -> Fitted:
     """`labels` are class numbers from 0, and `folds` says which fold holds each example out."""
     classes = [1] if labels.max() <= 1 else list(range(labels.max() + 1))
     fold_count = int(folds.max()) + 1 if folds.max() > folds.min() else 0
     solver = Solver(build_kernel(settings, examples), len(classes) * (fold_count + 1))
-    job = _Job(solver, labels, folds, cost, cost_ratio)
+    job = _Job(solver, labels, folds, cost, cost_ratio, tolerance)
     # Kernel rows already use every core, and processes could not share their cache.
     run = workers.map if math.isfinite(solver.kernel.width) or workers is not LOCAL else _in_turn
     whole = list(progress(run(_solve, job, classes), "training", "classes", len(classes)))

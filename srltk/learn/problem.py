@@ -12,13 +12,15 @@ import numpy as np
 
 from srltk.compiled import Flags, Floats, Ints
 
+TOLERANCE = 0.001
+
 
 class Problem(NamedTuple):
     targets: Floats
     lower: Floats
     upper: Floats
     biased: bool = True
-    tolerance: float = 0.001
+    tolerance: float = TOLERANCE
 
     @staticmethod
     def classification(
@@ -26,7 +28,8 @@ class Problem(NamedTuple):
     ) -> "Problem":
         """An example whose label is 0 takes no part, but is scored."""
         signs = np.sign(labels).astype(float)
-        return Problem(signs, -1.0 * costs * (signs < 0), cost_ratio * costs * (signs > 0), biased)
+        bounds = signs * np.where(signs > 0, cost_ratio, 1.0) * costs
+        return Problem(signs, bounds.clip(max=0), bounds.clip(min=0), biased)
 
     @staticmethod
     def regression(

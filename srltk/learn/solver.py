@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _WHOLE_DESIGN_ENTRIES = 2e6  # for each problem that will use it
 _LARGEST_DESIGN_ENTRIES = 1.5e8
-_FIRST_SET = 2000
+_FIRST_SET = 6000
 _ROUNDS = 60
 _PASSES = 400
 _ROUGH_TOLERANCE = 0.1
@@ -42,7 +42,7 @@ class Solver:
         self.design: Design | None = None
         affordable = min(_WHOLE_DESIGN_ENTRIES * problems, _LARGEST_DESIGN_ENTRIES)
         if self.is_explicit and (
-            kernel.size * kernel.width < affordable or kernel.size < _FIRST_SET
+            kernel.size * kernel.width < affordable or kernel.size <= _FIRST_SET
         ):
             try:
                 self.design = kernel.design(self.items)
@@ -133,12 +133,17 @@ def _first_set(problem: Problem) -> Ints:
 
 
 def _next_set(problem: Problem, coefficients: Floats, scores: Floats) -> Ints:
-    """The support vectors, the worst violators, and a reserve of those nearest to violating."""
+    """The support vectors, some violators, and a reserve of those nearest to violating.
+
+    The violators are an even sample: the worst of them are outliers, which would mislead.
+    """
     violations = problem.violations(coefficients, scores)
     support = np.count_nonzero(coefficients)
-    violators = np.count_nonzero((violations > 0) & (coefficients == 0))
-    violations[coefficients != 0] = np.inf
-    size = support + min(violators, 2 * support) + support // 2 + _FIRST_SET // 2
+    violators = np.flatnonzero((violations > 0) & (coefficients == 0))
+    sample = violators[:: len(violators) // (4 * support + _FIRST_SET) + 1]
+    violations[violators] = 0
+    violations[sample] = violations[coefficients != 0] = np.inf
+    size = support + len(sample) + support // 2 + _FIRST_SET // 6
     if size >= len(violations):
         return np.arange(len(violations))
     return np.sort(np.argpartition(-violations, size)[:size])

@@ -13,7 +13,7 @@ from srltk.kernels.examples import Examples
 from srltk.learn.classifier import SvmClassifier
 from srltk.learn.maxent import Maxent
 from srltk.srl.inputs import Inputs, feature_pairs
-from srltk.srl.nbest import DIGITS, Choice, set_labellings
+from srltk.srl.nbest import DIGITS, Choice, Scored, set_labellings
 from srltk.srl.neighbours import NEEDED, neighbour_pairs
 from srltk.srl.predicates import Candidate, predicates_in, require
 from srltk.srl.vectors import binary_vectors
@@ -118,7 +118,9 @@ class LocalModel:
                 done.append(Choice(chosen[at]["node"], self.roles[row.argmax()], p))
         labelled = (done for *_, done in work)
         for record, tree, predicate in predicates_in(records):
-            listed = [(old["log_probability"], next(labelled)) for old in predicate["nbest"]]
+            listed: list[Scored] = [
+                (old["log_probability"], next(labelled)) for old in predicate["nbest"]
+            ]
             set_labellings(record, tree, predicate, listed)
 
     def stored(self) -> dict[str, Any]:
@@ -128,4 +130,5 @@ class LocalModel:
     def restored(data: dict[str, Any]) -> "LocalModel":
         kind: Any = {"svm": SvmClassifier, "maxent": Maxent}[data["classifier"]["learner"]]
         classifier = kind.restored(data["classifier"])
-        return LocalModel(**data | {"inputs": Inputs(**data["inputs"]), "classifier": classifier})
+        inputs = Inputs(**data["inputs"])
+        return LocalModel(data["task"], inputs, classifier, data["roles"], data["neighbours"])

@@ -17,7 +17,7 @@ from srltk.srl.inputs import Inputs, feature_pairs
 from srltk.srl.local import Group, LocalModel, examples_of
 from srltk.srl.neighbours import NEEDED, neighbour_pairs
 from srltk.srl.predicates import annotated, candidates_of, name_of, only, predicates_in, require
-from srltk.srl.recipes import Learner
+from srltk.srl.recipes import TOLERANCE, Learner
 from srltk.workers import LOCAL, Workers
 
 
@@ -107,7 +107,14 @@ def _fit(
         shared = (examples, labels, folds, learner.cost)
         return list(workers.map(_fit_maxent, shared, range(-1, count)))
     fitted = train_classifier(
-        learner.kernel, examples, labels, folds, learner.cost, learner.cost_ratio, workers
+        learner.kernel,
+        examples,
+        labels,
+        folds,
+        learner.cost,
+        learner.cost_ratio,
+        workers,
+        TOLERANCE,
     )
     unused = [fitted.classifier] * (count - len(fitted.without_fold))  # last folds without examples
     return [fitted.classifier, *fitted.without_fold, *unused]

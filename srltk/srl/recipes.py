@@ -6,6 +6,7 @@ from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 
 TREES = KernelSettings(TreeSettings())
 TREES_AND_FEATURES = KernelSettings(TreeSettings(), VectorSettings(degree=2))
+TOLERANCE = 0.02  # of the labeller's SVMs: a tighter one takes longer and labels no better
 
 
 @dataclass(frozen=True)

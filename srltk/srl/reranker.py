@@ -26,7 +26,7 @@ from srltk.srl.joint_features import USED, joint_features
 from srltk.srl.nbest import DIGITS
 from srltk.srl.predicates import annotated, predicates_in, require
 from srltk.srl.preferences import PROBABILITY_INDEX, preferences, probability_features
-from srltk.srl.recipes import Reranking
+from srltk.srl.recipes import TOLERANCE, Reranking
 from srltk.srl.structures import PROPOSITION_STRUCTURES
 from srltk.srl.vectors import binary_vectors
 from srltk.syntax.tree import Tree
@@ -86,6 +86,7 @@ def train_reranker(records: list[Record], settings: Reranking) -> Reranker:
     )
     differences = Sparse.differences(np.array(better), np.array(worse))
     problem = Problem.classification(np.ones(len(better)), settings.cost, biased=False)
+    problem = problem._replace(tolerance=TOLERANCE)
     solution = Solver(Mapped(build_kernel(kernel, examples), differences)).solve(problem)
     coefficients = differences.transposed_dot(solution.coefficients[:, None], count)[:, 0]
     svm = Svm.from_coefficients(kernel, examples, [coefficients], [0.0])
