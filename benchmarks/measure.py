@@ -15,7 +15,10 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command, stdin=os.devnull, stdout=os.devnull):
+def measure(command, stdin=os.devnull, stdout=os.devnull, fresh=None):
+    """`fresh` is a file to remove first, because a perceptron would go on from it."""
+    if fresh:
+        fresh.unlink(missing_ok=True)
     with open(stdin, "rb") as source, open(stdout, "wb") as sink:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdin=source, stdout=sink)
@@ -39,5 +42,21 @@ def measure_peer(program, arguments, folder):
     output = folder / f"peer-{digest.hexdigest()[:16]}"
     kept = output.with_suffix(".json")
     if not kept.exists():
-        kept.write_text(json.dumps(measure([program, *arguments, output])))
+        kept.write_text(json.dumps(measure([program, *arguments, output], fresh=output)))
     return Cost(*json.loads(kept.read_text())), output
+
+
+def measure_ours(command, **streams):
+    """The median of three runs if they are short, after one that may have had to compile."""
+    first = measure(command, **streams)
+    if first.seconds > 30:
+        return first
+    return sorted(measure(command, **streams) for _ in range(3))[1]
+
+
+def seconds(value):
+    return f"{value:,.0f} s" if value >= 100 else f"{value:.3g} s"
+
+
+def ratio(value):
+    return f"{value:,.0f}x" if value >= 10 else f"{value:.2g}x"

@@ -1,0 +1,109 @@
+"""The benchmarks' input files, made from the real corpora on first use and then kept."""
+
+import lzma
+import re
+import shlex
+import subprocess
+from itertools import islice
+from pathlib import Path
+
+WSJ_SPLITS = {"train": "wsj_0001-wsj_0139", "dev": "wsj_0140-wsj_0169", "test": "wsj_0170-wsj_0199"}
+MARKED = "srltk extract-ast | srltk mark-boundary"
+
+# From a split's records to example lines.
+KINDS = {
+    "boundary": f"{MARKED} --to tk",
+    "boundary-flat": f"{MARKED} | srltk extract-features --set standard --to tk",
+    "role": f"{MARKED} --to tk --task role --role A1",
+    "pairs": f"{MARKED} | srltk classify -m tree-kernels | srltk nbest-viterbi --to tk",
+}
+
+
+class Inputs:
+    """`inputs["wsj-boundary.20000"]` is the first 20,000 lines of `inputs["wsj-boundary.train"]`."""
+
+    def __init__(self, data: Path, folder: Path):
+        self.data, self.folder = data, folder
+        self.nltk = data / "corpora/nltk_data/corpora"
+
+    def __getitem__(self, name):
+        path = self.folder / name
+        if not path.exists():
+            draft = path.with_name(f"{name}.draft")
+            self._make(name, draft)
+            draft.rename(path)
+        return path
+
+    def _make(self, name, path):
+        stem, _, part = name.rpartition(".")
+        corpus, _, kind = stem.partition("-")
+        if name == "tree-kernels":  # trained on dev, so the training split is new to it
+            self._run(f"srltk train --recipe tree-kernels -o {path.name}", "wsj.dev")
+        elif part.isdigit():
+            with open(self[f"{stem}.train"], "rb") as lines:
+                path.write_bytes(b"".join(islice(lines, int(part))))
+        elif part == "probe":  # unseen lines on which two models' scores are compared
+            with open(self[f"{stem}.dev"], "rb") as lines:
+                path.write_bytes(b"".join(islice(lines, 2000)))
+        elif corpus == "wild":
+            path.symlink_to(
+                self.data / f"svm-light-tk/wild/data/{kind}.{part.replace('dev', 'test')}"
+            )
+        elif corpus == "stress":
+            path.write_bytes(
+                lzma.decompress((self.data / "stress/near-duplicates.tk.xz").read_bytes())
+            )
+        elif corpus == "all":
+            with open(path, "wb") as joined:
+                for each in ("wsj", "nom", "ewt"):
+                    for split in WSJ_SPLITS:
+                        joined.write(self[f"{each}-{kind}.{split}"].read_bytes())
+        elif not kind:
+            self._run(f"srltk convert {self._source(corpus, part)} > {path.name}")
+        elif kind in KINDS:
+            if kind == "pairs":
+                self["tree-kernels"]
+            self._run(f"{KINDS[kind]} > {path.name}", f"{corpus}.{part}")
+        else:
+            source, change = _DERIVED[kind]
+            with open(self[f"{corpus}{source}.{part}"], encoding="utf-8") as lines:
+                path.write_text("".join(map(change, range(10**9), lines)), encoding="utf-8")
+
+    def _source(self, corpus, split):
+        if corpus == "ewt":
+            return shlex.join(["--from", "conll2012", f"{self.data}/corpora/ewt/{split}.conll.gz"])
+        name, release = {"wsj": ("propbank", "propbank"), "nom": ("nombank", "nombank.1.0")}[corpus]
+        trees, documents = f"{self.nltk}/treebank", WSJ_SPLITS[split]
+        options = ["--from", name, "--treebank", trees, "--documents", documents]
+        return shlex.join([*options, f"{self.nltk}/{release}.zip"])
+
+    def _run(self, pipe, source=None):
+        command = f"cat {self[source].name} | {pipe}" if source else pipe
+        subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=self.folder, check=True)
+
+
+def _sentence(_, record):
+    """A whole sentence's tree, and whether it has a temporal modifier."""
+    tree = re.search(r'"tree":"(.*?\))","', record)[1]
+    return f"{'+1' if 'AM-TMP' in record else '-1'} |BT| {tree} |ET|\n"
+
+
+def _tags(_, line):
+    """The same example as a sequence of tags."""
+    tags = re.findall(r"\((\S+) [^()]+\)", line)
+    return f"{line.split()[0]} |BT| (X {''.join(f'({tag})' for tag in tags)}) |ET|\n"
+
+
+def _vector(_, line):
+    """Only the vector, with few enough indices for the original's dense weights."""
+    indices = sorted({int(index) % 100_003 + 1 for index in re.findall(r" (\d+):1(?= )", line)})
+    return f"{line.split()[0]} {' '.join(f'{index}:1' for index in indices)}\n"
+
+
+# A kind of input, the kind that it is made from, and how each numbered line changes.
+_DERIVED = {
+    "sentences": ("", _sentence),
+    "tags": ("-boundary", _tags),
+    "vectors": ("-boundary-flat", _vector),
+    "unlabelled": ("-boundary", lambda number, line: line if number % 50 else f"0{line[2:]}"),
+}

@@ -1,0 +1,51 @@
+"""Time srltk beside the programs that it replaces, and print Markdown tables.
+
+python benchmarks/run.py --data DATA --work FOLDER --peer-1.2 FOLDER --peer-1.5 FOLDER
+"""
+
+import argparse
+import os
+import re
+import sys
+from pathlib import Path
+
+import labelling
+import svm
+from inputs import Inputs
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--data", type=Path, required=True, help="as for SRLTK_TEST_DATA")
+    parser.add_argument("--work", type=Path, required=True, help="for inputs and the peer's runs")
+    for version in ("1.2", "1.5"):
+        parser.add_argument(f"--peer-{version}", type=Path, help=f"SVM-light-TK {version}'s folder")
+    parser.add_argument("--scorer", type=Path, help="srl-eval.pl")
+    parser.add_argument("--long", action="store_true", help="add the rows that take hours")
+    parser.add_argument("--only", default="", metavar="REGEX", help="just the rows that match")
+    arguments = parser.parse_args()
+
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    inputs = Inputs(arguments.data.resolve(), arguments.work.resolve())
+    peers = {
+        name[5:]: path for name, path in vars(arguments).items() if name[:5] == "peer_" and path
+    }
+
+    def wanted(row):
+        return re.search(arguments.only, row.name) and (arguments.long or not row.is_long)
+
+    print_table(svm.HEADINGS, (row.run(inputs, peers) for row in filter(wanted, svm.ROWS)))
+    bench = labelling.Bench(inputs, peers, arguments.scorer)
+    print_table(labelling.HEADINGS, (row.run(bench) for row in filter(wanted, labelling.ROWS)))
+
+
+def print_table(headings, rows):
+    print(f"| {' | '.join(headings)} |\n| --- |{' ---: |' * (len(headings) - 1)}")
+    for cells in rows:
+        print(f"| {' | '.join(cells)} |", flush=True)
+    print()
+
+
+if __name__ == "__main__":
+    main()

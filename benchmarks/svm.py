@@ -1,0 +1,120 @@
+"""svm_learn and svm_classify beside SVM-light-TK. Rows marked † had no part in any tuning."""
+
+from typing import NamedTuple
+
+import numpy as np
+from measure import measure, measure_ours, measure_peer, ratio, seconds
+
+HEADINGS = ("Work", "srltk", "MB", "SVM-light-TK", "MB", "Faster by", "Scores within")
+CACHE = ("-m", "4000")
+
+
+class Learn(NamedTuple):
+    name: str
+    flags: str
+    examples: str
+    version: str | None = "1.2"  # None where the original would take days
+    is_long: bool = False
+
+    def peer(self, inputs, peers):
+        arguments = [*self.flags.split(), *CACHE, inputs[self.examples]]
+        return measure_peer(peers[self.version] / "svm_learn", arguments, inputs.folder)
+
+    def run(self, inputs, peers):
+        model = inputs.folder / "our.model"
+        flags = ["--dialect", self.version or "1.2", *self.flags.split(), *CACHE]
+        ours = measure_ours(["svm_learn", *flags, inputs[self.examples], model], fresh=model)
+        if self.version not in peers:
+            return _cells(self.name, ours)
+        theirs, their_model = self.peer(inputs, peers)
+        probe = inputs[f"{self.examples.rpartition('.')[0]}.probe"]
+        scores = [_scores(probe, each, self.version, inputs) for each in (model, their_model)]
+        return _cells(self.name, ours, theirs, *scores)
+
+
+class Classify(NamedTuple):
+    name: str
+    model: Learn
+    examples: str
+    is_long: bool = False
+
+    def peer(self, inputs, peers):
+        arguments = [inputs[self.examples], self.model.peer(inputs, peers)[1]]
+        return measure_peer(peers[self.model.version] / "svm_classify", arguments, inputs.folder)
+
+    def run(self, inputs, peers):
+        if self.model.version not in peers:
+            return [self.name, "needs the peer's model", *[""] * 5]
+        model, output = self.model.peer(inputs, peers)[1], inputs.folder / "our.predictions"
+        ours = measure_ours(["svm_classify", inputs[self.examples], model, output])
+        theirs, their_output = self.peer(inputs, peers)
+        return _cells(self.name, ours, theirs, np.loadtxt(output), np.loadtxt(their_output))
+
+
+def _scores(examples, model, version, inputs):
+    output = inputs.folder / "our.predictions"
+    measure(["svm_classify", "--dialect", version, examples, model, output])
+    return np.loadtxt(output)
+
+
+def _cells(name, ours, theirs=None, our_scores=None, their_scores=None):
+    """The original has one thread, so its CPU time is its time on an idle machine."""
+    cells = [name, seconds(ours.seconds), f"{ours.megabytes:,.0f}"]
+    if theirs is None:
+        return [*cells, "not run", "", "", ""]
+    cells += [seconds(theirs.cpu_seconds), f"{theirs.megabytes:,.0f}"]
+    gap = np.abs(our_scores - their_scores).max()
+    return [*cells, f"**{ratio(theirs.cpu_seconds / ours.seconds)}**", f"{gap:.1g}"]
+
+
+SST, TREES, FLAT, VECTORS = (
+    "-t 5 -c 1",
+    "wsj-boundary.20000",
+    "wsj-boundary-flat.20000",
+    "wsj-vectors.20000",
+)
+TINY = Learn("SST, 200 trees", SST, "wsj-boundary.200")
+FIFTY_THOUSAND = Learn("SST, 50,000 trees", SST, "wsj-boundary.50000")
+HUNDRED_THOUSAND = Learn("SST, 100,000 trees", SST, "wsj-boundary.100000", is_long=True)
+ROWS = [
+    TINY,
+    Learn("SST, 20,000 trees", SST, TREES),
+    FIFTY_THOUSAND,
+    HUNDRED_THOUSAND,
+    Learn("SST, 200,000 trees", SST, "wsj-boundary.200000", is_long=True),
+    Learn("SST + cubic, 20,000", "-t 5 -C + -c 1", FLAT),
+    Learn("SST + cubic, 200,000", "-t 5 -C + -c 1", "wsj-boundary-flat.200000", is_long=True),
+    Learn("PTK, 20,000 trees", "-t 5 -F 3 -c 1", TREES, "1.5"),
+    Learn("PAS-tl re-ranker, 20,000 pairs", "-t 11 -c 1", "wsj-pairs.20000"),
+    Learn("SST, 5,000 near-duplicates", SST, "stress.train"),
+    Classify("Classify 200 trees, model from 200", TINY, "wsj-boundary.200"),
+    Classify(
+        "Classify 50,000 EWT trees, model from 100,000 †",
+        HUNDRED_THOUSAND,
+        "ewt-boundary.50000",
+        True,
+    ),
+    Learn("SST, 20,000 EWT boundary trees †", SST, "ewt-boundary.20000"),
+    Learn("SST, 20,000 EWT role trees †", SST, "ewt-role.20000"),
+    Learn("SST, 3,068 whole WSJ sentences †", SST, "wsj-sentences.train"),
+    Learn("PTK, 1,091 questions from users †", "-t 5 -F 3", "wild-question-num.train", "1.5"),
+    Learn("SST + cubic, 600 boundaries from users †", "-t 5 -C + -j 3", "wild-srl-boundary.train"),
+    Learn("ST, 20,000", "-t 5 -F 0 -c 1", TREES, "1.5"),
+    Learn("SST-bow, 20,000", "-t 5 -F 2 -c 1", TREES, "1.5"),
+    Learn("uPTK, 20,000", "-t 5 -F 4 -c 1", TREES, "1.5"),
+    Learn("String, 20,000", "-t 5 -F 6 -c 1", "wsj-tags.20000", "1.5"),
+    Learn("SST × cubic, 20,000", "-t 5 -C * -c 1", FLAT),
+    Learn("Linear, 20,000", "-t 0 -c 1", VECTORS),
+    Learn("Quadratic, 20,000", "-t 1 -d 2 -c 0.01", VECTORS),
+    Learn("RBF, 20,000", "-t 5 -C V -S 2 -N 1 -g 0.05 -c 1", VECTORS),
+    Learn("Sigmoid, 20,000", "-t 3 -s 0.02 -r -0.5 -c 1", VECTORS),
+    Learn("Regression, SST, 20,000", f"-z r {SST}", TREES),
+    Learn("Removing inconsistent examples, SST, 20,000", f"-i 1 {SST}", TREES),
+    Learn("Perceptron, SST, 20,000", "-z P -t 5", TREES, "1.5"),
+    Learn("Transduction, SST, 20,000", SST, "wsj-unlabelled.20000", is_long=True),
+    Learn("Leave-one-out, SST, 20,000", f"-x 1 {SST}", TREES, is_long=True),
+    Learn("SST, all WSJ training candidates", SST, "wsj-boundary.train", None),
+    Learn("SST, 169,000 EWT trees †", SST, "ewt-boundary.169000", None),
+    Learn("SST, 1,690,000 EWT trees †", SST, "ewt-boundary.1690000", None, True),
+    Learn("SST, every candidate of every corpus †", SST, "all-boundary.train", None, True),
+]
