@@ -20,7 +20,7 @@ KINDS = {
 
 
 class Inputs:
-    """`inputs["wsj-boundary.20000"]` is the first 20,000 lines of `inputs["wsj-boundary.train"]`."""
+    """`inputs["wsj-boundary.20000"]` is the start of `inputs["wsj-boundary.train"]`."""
 
     def __init__(self, data: Path, folder: Path):
         self.data, self.folder = data, folder

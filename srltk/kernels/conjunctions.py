@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from srltk.compiled import Floats, Ints, add_row, compiled, helper, span
-from srltk.kernels.design import Design, Features
-from srltk.kernels.sparse import Sparse
+from srltk.kernels.design import Design
+from srltk.kernels.sparse import Features, Sparse, sorted_sets
 from srltk.threads import core_count, in_threads, slices
 
 _MOST_TARGETS = 100_000
@@ -36,8 +36,7 @@ class Conjunctions:
         ranks = np.empty(feature_count, np.uint32)
         frequencies = np.bincount(vectors.columns, minlength=feature_count)
         ranks[np.argsort(frequencies, kind="stable")] = np.arange(feature_count)
-        self.starts, self.features = vectors.starts, ranks[vectors.columns]
-        _sort_runs(self.starts, self.features)
+        self.starts, self.features = sorted_sets(vectors.starts, ranks[vectors.columns])
         self.feature_count, self.weights = feature_count, weights
 
     def _walk(self, items: Ints) -> _Walk:
@@ -95,18 +94,6 @@ class Conjunctions:
 def conjunction_counts(longest: int, degree: int) -> Floats:
     """C(n, j) for each length n and size j."""
     return np.array([[comb(n, j) for j in range(degree + 1)] for n in range(longest + 1)], float)
-
-
-@compiled
-def _sort_runs(starts: Ints, features: Features) -> None:
-    for run in range(len(starts) - 1):
-        row = features[span(starts, run)]
-        for at in range(1, len(row)):
-            feature = row[at]
-            while at > 0 and row[at - 1] > feature:
-                row[at] = row[at - 1]
-                at -= 1
-            row[at] = feature
 
 
 @compiled

@@ -3,12 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from srltk.compiled import Floats, Ints, compiled, starts_of
-from srltk.kernels.sparse import Sparse
-
-Features = NDArray[np.uint32]
+from srltk.kernels.sparse import Features, Sparse
 
 
 class Design(NamedTuple):

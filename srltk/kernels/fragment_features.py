@@ -3,10 +3,10 @@
 import numpy as np
 
 from srltk.compiled import Flags, Floats, Ids, Ints, add_row, compiled, span, starts_of
-from srltk.kernels.design import Design, Features
+from srltk.kernels.design import Design
 from srltk.kernels.forest import Forest, Nodes, child_span, list_tree
 from srltk.kernels.fragments import Fragments
-from srltk.kernels.sparse import Sparse
+from srltk.kernels.sparse import Features, Sparse
 
 
 class FragmentFeatures:

@@ -3,8 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from srltk.compiled import Floats, Ints, add_row, compiled, mix, starts_of, top_bits
+from srltk.compiled import Flags, Floats, Ints, add_row, compiled, mix, span, starts_of, top_bits
+
+Features = NDArray[np.uint32]
 
 
 class Sparse(NamedTuple):
@@ -88,6 +91,32 @@ def distinct(numbers: Ints) -> tuple[Ints, Ints]:
     while (count := _distinct(numbers, np.zeros(size, np.int32), found, places)) < 0:
         size *= 8
     return found[:count].copy(), places
+
+
+def sorted_sets(starts: Ints, features: Features) -> tuple[Ints, Features]:
+    """Each run sorted and without repeats. It is quadratic, but for short runs the quickest way."""
+    new_starts, out = np.zeros(len(starts), np.int64), np.zeros(starts[-1], np.uint32)
+    _sorted_sets(starts, features, new_starts, out, np.zeros(np.diff(starts).max(initial=0), bool))
+    return new_starts, out[: new_starts[-1]]
+
+
+@compiled
+def _sorted_sets(
+    starts: Ints, features: Features, new_starts: Ints, out: Features, is_taken: Flags
+) -> None:
+    end = 0
+    for run in range(len(starts) - 1):
+        row, ranked = features[span(starts, run)], out[end:]
+        for feature in row:
+            rank = np.uint32(0)
+            for at in range(len(row)):
+                rank = np.uint32(rank + (row[at] < feature))
+            ranked[rank], is_taken[rank] = feature, True
+        for at in range(len(row)):
+            out[end] = ranked[at]
+            end += is_taken[at]
+            is_taken[at] = False
+        new_starts[run + 1] = end
 
 
 @compiled

@@ -60,8 +60,6 @@ def _offered(listed: str) -> frozenset[str]:
 def picker(listed: str, wanted: tuple[str, ...]) -> Callable[[str], Sequence[str]]:
     """A function from a candidate's features, which are those `listed`, to the wanted pairs."""
     names = listed.split()
-    if names == list(wanted):
-        return lambda text: text.split(SEPARATOR)
     places = [names.index(name) for name in wanted]
     pick = itemgetter(*places, 0)  # the extra one makes it give a tuple whatever the length
     return lambda text: pick(text.split(SEPARATOR))[:-1]
@@ -72,3 +70,12 @@ def feature_pairs(
 ) -> Iterator[Sequence[str]]:
     pick = picker(predicate["prepared"]["features"], tuple(names))
     return (pick(candidate["features"]) for candidate in candidates)
+
+
+def feature_texts(
+    predicate: Predicate, candidates: Sequence[dict[str, Any]], names: list[str]
+) -> Iterator[str]:
+    """The same pairs joined, which costs nothing if they are all that the candidates have."""
+    if predicate["prepared"]["features"] == " ".join(names):
+        return (candidate["features"] for candidate in candidates)
+    return map(SEPARATOR.join, feature_pairs(predicate, candidates, names))

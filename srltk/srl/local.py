@@ -1,6 +1,6 @@
 """Local models, which judge one candidate at a time: is it an argument, and in which role?"""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from typing import Any
@@ -12,11 +12,12 @@ from srltk.formats.records import Predicate, Record
 from srltk.kernels.examples import Examples
 from srltk.learn.classifier import SvmClassifier
 from srltk.learn.maxent import Maxent
-from srltk.srl.inputs import Inputs, feature_pairs
+from srltk.srl.features.extraction import SEPARATOR
+from srltk.srl.inputs import Inputs, feature_pairs, feature_texts
 from srltk.srl.nbest import DIGITS, Choice, Scored, set_labellings
 from srltk.srl.neighbours import NEEDED, neighbour_pairs
 from srltk.srl.predicates import Candidate, predicates_in, require
-from srltk.srl.vectors import binary_vectors
+from srltk.srl.vectors import vectors_of_texts
 
 LEAST_BOUNDARY = 0.002  # a candidate less likely than this to be an argument gets no roles
 LEAST_ROLE = 0.001
@@ -35,12 +36,10 @@ def examples_of(
     if inputs.structure:
         trees = [candidate["ast"] for _, candidates in groups for candidate in candidates]
     if inputs.features:
-        rows: Iterator[Sequence[str]] = (
-            pairs for group in groups for pairs in feature_pairs(*group, inputs.features)
-        )
+        texts = (text for group in groups for text in feature_texts(*group, inputs.features))
         if extra is not None:
-            rows = ([*pairs, *more] for pairs, more in zip(rows, extra, strict=True))
-        vectors = binary_vectors(rows)
+            texts = (SEPARATOR.join([text, *more]) for text, more in zip(texts, extra, strict=True))
+        vectors = vectors_of_texts(texts)
     return base.plus(trees, vectors)
 
 

@@ -1,26 +1,45 @@
-"""Named features as sparse vectors."""
+"""Named features as sparse vectors, numbered as `extraction.index_of` does it for one."""
 
-from array import array
 from collections.abc import Iterable, Sequence
 from zlib import crc32
 
 import numpy as np
 
-from srltk.compiled import starts_of
-from srltk.kernels.sparse import Sparse
-from srltk.srl.features.extraction import SEPARATOR, index_of_checksum
+from srltk.compiled import Bytes, Ints, compiled, span, starts_of
+from srltk.kernels.sparse import Features, Sparse, sorted_sets
+from srltk.srl.features.extraction import FIRST_HASHED_INDEX, HASHED_INDICES, SEPARATOR
+
+_ONES = 0xFFFFFFFF
+_CRC_STEPS = np.array([crc32(bytes([byte]), _ONES) ^ _ONES for byte in range(256)], np.int64)
+_SEPARATOR = ord(SEPARATOR)
 
 
 def binary_vectors(rows: Iterable[Sequence[str]]) -> Sparse:
     """A row for each list of ``name=value`` pairs, with its indices rising and none twice."""
-    checksums, lengths, separator = array("I"), array("q"), SEPARATOR.encode()
-    for pairs in rows:
-        if pairs:
-            checksums.extend(map(crc32, SEPARATOR.join(pairs).encode().split(separator)))
-        lengths.append(len(pairs))
-    keys = np.repeat(np.arange(len(lengths)) << 32, lengths)
-    keys += index_of_checksum(np.array(checksums, np.int64))
-    keys.sort()
-    keys = keys[np.diff(keys, prepend=-1) > 0]
-    starts = starts_of(np.bincount(keys >> 32, minlength=len(lengths)))
-    return Sparse(starts, keys & 0xFFFFFFFF, np.ones(len(keys)))
+    return vectors_of_texts(map(SEPARATOR.join, rows))
+
+
+def vectors_of_texts(texts: Iterable[str]) -> Sparse:
+    """The same, for rows whose pairs are still joined."""
+    encoded = list(map(str.encode, texts))
+    text = np.frombuffer(b"".join(encoded), np.uint8)
+    text_starts = starts_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
+    indices = np.empty(np.count_nonzero(text == _SEPARATOR) + len(encoded), np.uint32)
+    starts = np.zeros(len(text_starts), np.int64)
+    _hash_pairs(text, text_starts, starts, indices)
+    starts, indices = sorted_sets(starts, indices)
+    return Sparse(starts, indices.astype(np.int64), np.ones(len(indices)))
+
+
+@compiled
+def _hash_pairs(text: Bytes, text_starts: Ints, starts: Ints, indices: Features) -> None:
+    end = 0
+    for row in range(len(starts) - 1):
+        crc, pairs = _ONES, text[span(text_starts, row)]
+        for at in range(len(pairs) + (len(pairs) > 0)):
+            if at < len(pairs) and pairs[at] != _SEPARATOR:
+                crc = _CRC_STEPS[(crc ^ pairs[at]) & 0xFF] ^ (crc >> 8)
+            else:
+                indices[end] = (crc ^ _ONES) % HASHED_INDICES + FIRST_HASHED_INDEX
+                crc, end = _ONES, end + 1
+        starts[row + 1] = end

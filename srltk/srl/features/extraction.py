@@ -4,7 +4,6 @@ A string moves through JSON and into a hash many times faster than an object of 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 from zlib import crc32
 
 from srltk.formats.records import Record
@@ -86,9 +85,4 @@ def add_features(records: list[Record], names: Sequence[str], lexicon: Lexicon) 
 
 def index_of(pair: str) -> int:
     """A feature's number is a hash of it, so it is the same in every run and every shard."""
-    return index_of_checksum(crc32(pair.encode()))
-
-
-def index_of_checksum(checksum: Any) -> Any:
-    """For one CRC-32, or an array of them."""
-    return checksum % HASHED_INDICES + FIRST_HASHED_INDEX
+    return crc32(pair.encode()) % HASHED_INDICES + FIRST_HASHED_INDEX
