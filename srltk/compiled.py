@@ -2,11 +2,12 @@
 
 Compiled functions never allocate: Python hands them their arrays. That keeps reference counts out
 of inner loops and compile times short. A function whose output may not fit says how far it got, and
-is called again with more room. Each is called with one signature, so that jobs which race to fill
-an empty cache all write the same thing.
+is called again with more room. Numba mistranslates ``:=``, so compiled code does without it.
 """
 
+import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ import numba
 import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
+from numba.extending import is_jitted
 from numpy.typing import NDArray
 
 from srltk.messages import note
@@ -52,15 +54,28 @@ event.register("numba:compile", _Notice())
 
 
 class _Cache(FunctionCache):
-    """Numba readies its whole compiler before it looks in the cache, which takes longer than most
-    of our commands do. Code that never allocates can be loaded without that."""
+    """Numba's disk cache, made quicker to load and safe to share."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba would first ready its whole compiler, which takes longer than most of our commands.
+        # Code that never allocates can be loaded without that.
         target_context.refresh = lambda: None
         try:
-            return super().load_overload(sig, target_context)
+            found = super().load_overload(sig, target_context)
         finally:
             del target_context.refresh
+        # Jobs that race to fill an empty cache can file one signature's code under another's.
+        return found if found and found.signature.args == tuple(sig) else None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full home folder should cost time, not the job
+            super().save_overload(sig, data)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        """Numba notices changes to a function's own file, but not to those of its helpers."""
+        helpers = filter(is_jitted, self._py_func.__globals__.values())
+        files = {__file__, *(each.py_func.__code__.co_filename for each in helpers)}
+        return (*super()._index_key(sig, codegen), *sorted(map(os.path.getmtime, files)))
 
 
 def compiled(function: F) -> F:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints, add_row, compiled, helper, span
+from srltk.compiled import Floats, Ints, add_row, compiled, helper
 from srltk.kernels.design import Design
 from srltk.kernels.sparse import Features, Sparse, sorted_sets
 from srltk.threads import core_count, in_threads, slices
