@@ -1,0 +1,42 @@
+"""What select-features and experiment share: annotated splits, and a folder to resume from."""
+
+from collections.abc import Callable
+
+import click
+
+from srltk.cli import options
+from srltk.errors import InputError
+from srltk.formats.files import display_name
+from srltk.formats.records import Record, read_records
+from srltk.srl.predicates import completed, only
+
+checkpoints = click.option(
+    "--checkpoints",
+    "folder",
+    type=click.Path(file_okay=False),
+    default="srltk-checkpoints",
+    show_default=True,
+    callback=options.writable,
+    help="The folder that keeps finished steps, for a restart with the same inputs.",
+)
+output = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    default="-",
+    callback=options.writable,
+    help="Write to this file, whole or not at all, instead of standard output.",
+)
+
+
+def split(name: str, purpose: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(
+        f"--{name}", required=True, type=click.Path(), help=f"Annotated records to {purpose}."
+    )
+
+
+def read_split(path: str, encoding: str) -> list[Record]:
+    records = only(read_records([path], encoding), lambda predicate: "gold" in predicate)
+    if not any(predicate["gold"] for record in records for predicate in record["predicates"]):
+        raise InputError(f'{display_name(path)}: this is empty, or has no "gold" arguments')
+    return completed(records)

@@ -1,0 +1,31 @@
+"""What the experiments start from, and the Markdown that they print."""
+
+from collections.abc import Iterable, Sequence
+from textwrap import fill
+
+from srltk.formats.records import Record
+
+Splits = dict[str, list[Record]]  # annotated records under "train", "dev" and "test"
+
+
+def copied(records: list[Record]) -> list[Record]:
+    """For a step to prepare, leaving the records as the next step expects them."""
+    return [record | {"predicates": list(map(dict, record["predicates"]))} for record in records]
+
+
+def beside(ours: float, published: float | None) -> str:
+    """A whole number is a count, and any other a percentage."""
+    form = "," if isinstance(ours, int) else ".2f"
+    return f"{ours:{form}}" + (f" ({published:{form}})" if published else "")
+
+
+def paragraph(text: str) -> str:
+    return fill(" ".join(text.split()), 100) + "\n"
+
+
+def table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    cells = [headings, *rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    lines = [f"| {' | '.join(map(str.ljust, row, widths))} |\n" for row in cells]
+    return f"{paragraph(title)}\n{''.join(lines)}"
