@@ -9,6 +9,7 @@ Trees are only located here; `kernels.forest` reads them.
 
 import codecs
 import os
+import re
 import select
 import stat
 from collections.abc import Callable, Iterator
@@ -36,6 +37,7 @@ _BT, _ET, _BV, _EV, _QID, _COST = (
     tuple(word) for word in (b"|BT|", b"|ET|", b"|BV|", b"|EV|", b"qid:", b"cost")
 )
 _LF, _CR, _SPACE, _HASH, _PLUS, _MINUS, _POINT, _ZERO, _COLON, _E, _BAR = b"\n\r #+-.0:e|"
+_LONE_LABEL = re.compile(rb"[^\s|#]+")
 _LARGEST_VALUE = float(np.finfo(np.float32).max)
 
 
@@ -63,19 +65,27 @@ class Block(NamedTuple):
         return f"{self.name}:{self.lines.line_numbers[example]}"
 
 
-def read_blocks(path: FilePath, edit: Callable[[bytes], bytes] = bytes) -> Iterator[Block]:
+def read_blocks(
+    path: FilePath, edit: Callable[[bytes], bytes] = bytes, patient: bool = False
+) -> Iterator[Block]:
     with open_input(path) as stream:
-        yield from stream_blocks(stream, display_name(path), edit=edit)
+        yield from stream_blocks(stream, display_name(path), edit=edit, patient=patient)
 
 
 def stream_blocks(
-    stream: IO[bytes], name: str, first_line: int = 1, edit: Callable[[bytes], bytes] = bytes
+    stream: IO[bytes],
+    name: str,
+    first_line: int = 1,
+    edit: Callable[[bytes], bytes] = bytes,
+    patient: bool = False,
 ) -> Iterator[Block]:
-    """Large blocks while input is plentiful; a lone line as soon as its writer pauses."""
-    for text in _whole_lines(stream, name):
+    """Large blocks; but unless `patient`, a lone line as soon as its writer pauses."""
+    for text in _whole_lines(stream, name, patient):
         if first_line == 1:
             text = text.removeprefix(codecs.BOM_UTF8)
         block, first_line = _parse(edit(text), name, first_line)
+        if _LONE_LABEL.fullmatch(text, text.rfind(b"\n") + 1):
+            raise InputError(f"{name}:{first_line - 1}: the input is cut off after a label")
         if len(block.lines.labels):
             yield block
 
@@ -84,14 +94,14 @@ def parse_block(text: bytes, name: str, first_line: int = 1) -> Block:
     return _parse(text, name, first_line)[0]
 
 
-def _whole_lines(stream: IO[bytes], name: str) -> Iterator[bytes]:
-    is_file = stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+def _whole_lines(stream: IO[bytes], name: str, patient: bool) -> Iterator[bytes]:
+    patient = patient or stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
     pieces: list[bytes] = []
     size = 0
     while piece := stream.read1(BLOCK_BYTES):  # type: ignore[attr-defined]
         pieces.append(piece)
         size += len(piece)
-        if size < BLOCK_BYTES and (is_file or select.select([stream], [], [], 0.002)[0]):
+        if size < BLOCK_BYTES and (patient or select.select([stream], [], [], 0.002)[0]):
             continue
         if end := piece.rfind(b"\n") + 1:
             yield b"".join([*pieces[:-1], memoryview(piece)[:end]])
