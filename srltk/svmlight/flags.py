@@ -114,6 +114,16 @@ def _look_up(flag: str, value: K, names: dict[K, str]) -> str:
     return names[value]
 
 
+def dialect_for(flags: KernelFlags, given: set[str], asked: str | None) -> str:
+    """The dialect to learn in, given which flags the command line has."""
+    implied = "1.2" if "D" in given else "1.5-rer" if flags.W == "N" else "1.5"
+    dialect = asked or implied
+    for flag in sorted(given & ({"M", "U"} if dialect == "1.2" else {"D"})):
+        remedy = "; 1.5 has -F 0 for ST and -F 1 for SST" if flag == "D" else ""
+        raise InputError(f"-{flag} does not exist in the dialect {dialect}{remedy}")
+    return dialect
+
+
 def flags_for(settings: KernelSettings, dialect: str | None) -> tuple[KernelFlags, str, float]:
     """The flags and dialect for a kernel, and a factor that the coefficients must carry."""
     trees, factor = settings.trees, 1.0

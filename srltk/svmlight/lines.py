@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats
+from srltk.compiled import Floats, Ints
 from srltk.errors import InputError
-from srltk.formats.tk_examples import Block, parse_block
+from srltk.formats.files import FilePath, display_name
+from srltk.formats.tk_examples import Block, parse_block, read_blocks
 from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
@@ -16,12 +19,33 @@ from srltk.kernels.sparse import Sparse
 _EMPTY_WORD = re.compile(rb"(\([^\s()]*) \)")
 
 
-def in_dialect(block: Block, dialect: str) -> Block:
+class Labelled(NamedTuple):
+    examples: Examples
+    labels: Floats
+    queries: Ints
+    costs: Floats
+
+
+def read_examples(path: FilePath, settings: KernelSettings, dialect: str) -> Labelled:
+    examples, columns = Examples(), []
+    for block in read_blocks(path, partial(in_dialect, dialect), patient=True):
+        check_tree_counts(block, settings)
+        examples = examples.plus_block(block)
+        columns.append((block.lines.labels, block.lines.queries, block.lines.costs))
+    if not columns:
+        raise InputError(f"{display_name(path)}: there are no examples")
+    return Labelled(examples, *map(np.concatenate, zip(*columns, strict=True)))
+
+
+def joined(first: Examples, second: Examples) -> Examples:
+    """Two sets of examples, from different forests, in one."""
+    text = b"".join(example_lines(np.ones(len(second)), second, "1.5"))
+    return first.plus_block(parse_block(text, ""))
+
+
+def in_dialect(dialect: str, text: bytes) -> bytes:
     """1.2 reads ``(D )`` as D over a word that is empty, and 1.5 as the leaf D."""
-    if dialect != "1.2" or b" )" not in block.text:
-        return block
-    new = parse_block(_EMPTY_WORD.sub(rb"\1 ())", block.text), block.name)
-    return new._replace(lines=new.lines._replace(line_numbers=block.lines.line_numbers))
+    return _EMPTY_WORD.sub(rb"\1 ())", text) if dialect == "1.2" and b" )" in text else text
 
 
 def check_tree_counts(block: Block, settings: KernelSettings) -> None:

@@ -66,8 +66,8 @@ def load_model(path: FilePath, dialect: str | None = None) -> Model:
     with open_input(path) as stream:
         text = stream.read().removeprefix(codecs.BOM_UTF8)
     header, end = parse_header(text, name)
-    block = parse_block(text[end:], name, first_line=len(text[:end].splitlines()))
-    support = Examples().plus_block(in_dialect(block, header.version))
+    block = parse_block(in_dialect(header.version, text[end:]), name, len(text[:end].splitlines()))
+    support = Examples().plus_block(block)
     _check_whole(header, support, text, name)
     dialect = _dialect_of(header, support, dialect)
     with located(name):
@@ -122,19 +122,21 @@ def write_model(path: FilePath, svm: Svm, function: int = 0, dialect: str | None
     flags, dialect, factor = flags_for(svm.settings, dialect)
     column, bias = factor * svm.coefficients[:, function], svm.biases[function]
     one = Svm.from_coefficients(svm.settings, svm.support, [column], [bias])
-    save_model(path, one, flags, dialect, svm.support, len(svm.support))
+    save_model(path, one, flags, dialect, highest_index(svm.support, dialect), len(svm.support))
+
+
+def highest_index(examples: Examples, dialect: str) -> int:
+    highest = int(examples.vectors.columns.max(initial=0))
+    return highest or _RER_INDEX_WITHOUT_VECTORS * (dialect == "1.5-rer")
 
 
 def save_model(
-    path: FilePath, svm: Svm, flags: KernelFlags, dialect: str, trained_on: Examples, documents: int
+    path: FilePath, svm: Svm, flags: KernelFlags, dialect: str, highest: int, documents: int
 ) -> None:
     support = svm.support
     if flags.ignores_trees:
         flags = flags._replace(S=flags.t)
         support = _only_vectors(support)
-    highest = int(trained_on.vectors.columns.max(initial=0))
-    if dialect == "1.5-rer":
-        highest = highest or _RER_INDEX_WITHOUT_VECTORS
     version = dialect.removesuffix("-rer")
     header = Header(version, flags, highest, documents, len(support) + 1, -float(svm.biases[0]))
     if _dialect_of(header, support, None) != dialect and (
