@@ -1,5 +1,6 @@
 """Named sets of features, and the combined features of Jiang and Ng (2006, Tables 1 and 3)."""
 
+import os
 from pathlib import Path
 
 from srltk.errors import InputError
@@ -50,7 +51,7 @@ SETS = {
 
 def feature_names(choice: str) -> list[str]:
     """Expand a list of sets and features, or a file of one such as select-features writes."""
-    if choice not in SETS and Path(choice[:4096]).suffix and Path(choice).is_file():
+    if choice not in (*SETS, *FEATURES, *_COMBINED) and os.path.isfile(choice):
         choice = Path(choice).read_text(encoding="utf-8-sig")
     names: list[str] = []
     for name in choice.replace(",", " ").split():
