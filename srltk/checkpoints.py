@@ -6,6 +6,7 @@ srltk's own source. So nothing stale is ever read, and any number of runs may sh
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -21,12 +22,18 @@ def _digest(*data: Any) -> str:
     return sha256(orjson.dumps(data, option=orjson.OPT_SORT_KEYS)).hexdigest()[:24]
 
 
+@cache
+def _source_digest() -> str:
+    return _digest(
+        [path.read_text("utf-8") for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    )
+
+
 class Checkpoints:
     """Inputs, steps and results are JSON; inputs and steps may also hold dataclasses."""
 
     def __init__(self, folder: FilePath, *inputs: Any) -> None:
-        source = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.rglob("*.py"))]
-        self.folder = Path(folder, _digest(source, *inputs))
+        self.folder = Path(folder, _digest(_source_digest(), *inputs))
         if kept := len(list(self.folder.glob("[!.]*"))):
             note(f"resuming: {self.folder} holds {kept:,} finished steps")
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,7 @@
 """Choosing a maximum-entropy model's features by their score on development data."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -64,7 +64,7 @@ def select_features(
         raise InputError("--start needs a feature that describes the candidate or its predicate")
     settings = (search.task, search.pruning, search.cost)
     checkpoints = Checkpoints(folder, settings, train, dev, lexicon.digests)
-    phase = _Identification if search.task == "boundary" else _Classification
+    phase: Any = _Identification if search.task == "boundary" else _Classification
     trials = phase(train, dev, [*start, *candidates], lexicon, search)
     return forward_selection(
         start, candidates, lambda sets: checkpoints.map(phase.f1, trials, sets, workers)
