@@ -21,9 +21,10 @@ def misclassified(problem: Problem, solution: Solution) -> Flags:
     return (solution.coefficients != 0) & (problem.targets * solution.scores <= 0)
 
 
-def first_misclassified(problem: Problem, solution: Solution) -> Flags:
+def worst_misclassified(problem: Problem, solution: Solution) -> Flags:
     wrong = misclassified(problem, solution)
-    return wrong & (np.cumsum(wrong) == 1)
+    worst = np.argmax(wrong * np.abs(solution.scores - problem.targets))
+    return wrong & (np.arange(len(wrong)) == worst)
 
 
 def without_inconsistent(

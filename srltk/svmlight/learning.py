@@ -32,7 +32,7 @@ from srltk.svmlight.model import highest_index, load_model, save_model
 _CRITERIA = {
     1: inconsistent.at_bound,
     2: inconsistent.misclassified,
-    3: inconsistent.first_misclassified,
+    3: inconsistent.worst_misclassified,
 }
 _MANY_PROBLEMS = 50
 
@@ -135,7 +135,7 @@ class _Run:
             f"Classifying unlabeled data as {(signs > 0).sum()} POS / {(signs < 0).sum()} NEG."
         )
         # Free support vectors all score ±1, so the original ranks them by α instead.
-        by_alpha = 1 - problem.tolerance - alphas / (2 * np.abs(solution.coefficients).max() or 1)
+        by_alpha = 1 - problem.tolerance - alphas / (2 * alphas.max() or 1)
         confidences = np.where(alphas > 0, by_alpha, signs * solution.scores[labels == 0])
         write_items(self.options.label_file, [summary.labelled_lines(confidences, signs > 0)])
         self.say("Writing prediction file...done")
@@ -155,7 +155,10 @@ class _Run:
         problem = problem._replace(tolerance=o.tolerance)
         twice = Sparse.selecting(np.tile(np.arange(self.kernel.size), 2))
         solver = self._solver(Mapped(self.kernel, twice))
-        solution = self._finish(solver, problem, solver.solve(problem), self.lengths)
+        solution = solver.solve(problem)
+        net = np.tile(np.add(*np.split(solution.coefficients, 2)), 2)  # at ε = 0 both may be in use
+        solution = solution._replace(coefficients=net.clip(problem.lower, problem.upper))
+        solution = self._finish(solver, problem, solution, np.tile(self.lengths, 2))
         up, down = np.split(solution.coefficients, 2)
         return self._svm(up + down, solution.bias), np.concatenate([up, down[::-1]])
 
@@ -176,9 +179,9 @@ class _Run:
         return self._svm(coefficients[:, 0], 0.0), coefficients[:, 0]
 
     def perceptron(self, target: str) -> tuple[Svm, Floats]:
-        """An existing model is continued."""
+        """One pass continues an existing model; many start anew."""
         examples, kernel, old, bias = self.data.examples, self.kernel, np.empty(0), 0.0
-        if os.path.isfile(target) and os.path.getsize(target):
+        if self.options.mode == "P" and os.path.isfile(target) and os.path.getsize(target):
             svm = load_model(target, self.dialect).svm
             if svm.settings != self.settings:
                 raise InputError(
@@ -195,7 +198,7 @@ class _Run:
         self.say(
             f"Misclassified: {mistakes} - SV:{np.count_nonzero(coefficients)}",
             f"Number of SV: {np.count_nonzero(coefficients)}",
-            summary.radius_line(radius),
+            summary.longest_line(self.kernel.diagonal()),
             f"Threshold: b={0.0 - bias:.5f}",
         )
         svm = Svm.from_coefficients(self.settings, examples, [coefficients], [bias])
@@ -221,7 +224,7 @@ class _Run:
         seconds, is_regression = time.process_time() - self.began, self.options.mode == "r"
         self.say(
             *summary.solution_lines(
-                problem, solution, removed, lengths.max(), seconds, is_regression
+                problem, solution, removed, solver.diagonal, lengths, seconds, is_regression
             )
         )
         return solution

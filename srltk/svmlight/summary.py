@@ -83,7 +83,8 @@ def solution_lines(
     problem: Problem,
     solution: Solution,
     removed: int | None,
-    radius: float,
+    diagonal: Floats,
+    lengths: Floats,
     seconds: float,
     is_regression: bool,
 ) -> list[str]:
@@ -101,14 +102,15 @@ def solution_lines(
         f"Number of SV: {np.count_nonzero(coefficients)} ({detail})",
         f"L1 loss: loss={slacks[slacks > problem.tolerance].sum():.5f}",
         f"Norm of weight vector: |w|={norm:.5f}",
-        radius_line(radius),
+        longest_line(diagonal),
     ]
+    radius = lengths[coefficients != 0].max(initial=0)
     dimension = f"Estimated VCdim of classifier: VCdim<={(norm * radius) ** 2 + 1:.5f}"
     return lines if is_regression else [*lines, dimension]
 
 
-def radius_line(radius: float) -> str:
-    return f"Norm of longest example vector: |x|={radius:.5f}"
+def longest_line(diagonal: Floats) -> str:
+    return f"Norm of longest example vector: |x|={math.sqrt(diagonal.max(initial=0)):.5f}"
 
 
 def hundreds(before: int, after: int) -> str:
