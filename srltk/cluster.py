@@ -4,12 +4,13 @@ What the pieces of a `map` share travels as a worker plugin. Unlike scattered da
 keeps a plugin and hands it to each worker once, also to one that replaces a dead one.
 """
 
+import asyncio
 import logging
 import pickle
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 from uuid import uuid4
 
@@ -20,7 +21,7 @@ from srltk.threads import thread_limit
 from srltk.workers import R, S, T, Workers, in_order
 
 try:
-    from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+    from distributed import Client, KilledWorker, Security, WorkerPlugin, get_worker, rpc
 except ImportError:
     raise InputError("--scheduler needs an extra: pip install 'srltk[dask]'") from None
 
@@ -31,20 +32,30 @@ CONNECT_SECONDS = 5
 def connect(address: str) -> Iterator["Cluster"]:
     if not address.strip():  # as from an unset variable; Dask would start a cluster of its own
         raise InputError("--scheduler needs an address, such as tcp://HOST:8786")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)  # we report in one line
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL + 1)  # we report in one line
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address} ({error})") from None
-    with client:
+        asyncio.run(asyncio.wait_for(_greet(address), CONNECT_SECONDS))
+        client = Client(address, timeout=2 * CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError, TypeError) as error:
+        cause = str(error) or f"no answer in {CONNECT_SECONDS} s"
+        raise InputError(f"cannot reach a Dask scheduler at {address} ({cause})") from None
+    with client, ExitStack() as cleanup:
         if not client.nthreads():
             note(f"the scheduler at {address} has no workers yet; work will wait for them")
-        yield Cluster(client, address)
+        yield Cluster(client, address, cleanup)
+
+
+async def _greet(address: str) -> None:
+    """A `Client` would wait for ever on a port that is open but silent."""
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as far:
+        if (kind := (await far.identity())["type"]) != "Scheduler":
+            raise ValueError(f"that is a {kind}")
 
 
 class Cluster(Workers):
-    def __init__(self, client: Client, address: str) -> None:
-        self.client, self.address = client, address
+    def __init__(self, client: Client, address: str, cleanup: ExitStack) -> None:
+        self.client, self.address, self.cleanup = client, address, cleanup
 
     def map(self, function: Callable[[S, T], R], shared: S, items: Iterable[T]) -> Iterator[R]:
         name = f"srltk-{uuid4().hex}"
@@ -56,6 +67,9 @@ class Cluster(Workers):
         def room() -> int:
             return 2 * max(sum(self._ask(self.client.nthreads).values()), 1)
 
+        # A caller that fails leaves this generator open, so the connection tidies up as well.
+        sharing = self.cleanup.enter_context(ExitStack())
+        sharing.callback(self._unshare, name)
         try:
             self._share(_Shared(pickle.dumps((function, shared))), name)
             yield from in_order(submit, items, room)
@@ -64,8 +78,11 @@ class Cluster(Workers):
         except CancelledError:
             raise self._lost() from None
         finally:
-            with suppress(Exception):  # the scheduler may be gone, and then so is the plugin
-                self.client.unregister_worker_plugin(name)
+            sharing.close()
+
+    def _unshare(self, name: str) -> None:
+        with suppress(Exception):  # the scheduler may be gone, and then so is the plugin
+            self._ask(self.client.unregister_worker_plugin, name)
 
     def _share(self, plugin: "_Shared", name: str) -> None:
         """A worker that dies meanwhile fails the broadcast; the scheduler then forgets it."""

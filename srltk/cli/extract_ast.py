@@ -7,7 +7,7 @@ import click
 from srltk.cli import options, streaming
 from srltk.formats.records import Record
 from srltk.srl.candidates import PRUNINGS, add_candidates
-from srltk.srl.limits import checked_size
+from srltk.srl.limits import check_size
 from srltk.srl.structures import add_structures
 
 
@@ -39,7 +39,7 @@ def command(
 
     def stage(records: list[Record]) -> None:
         for record in records:
-            checked_size(record)
+            check_size(record)
         if model:
             stored.each(lambda p, share: add_candidates(share, p.pruning or "none"), records)
         else:

@@ -20,12 +20,15 @@ def run(command: click.Command, name: str) -> NoReturn:
     gc.set_threshold(1_000_000)
     # A batch system's SIGTERM unwinds like Ctrl-C, so that draft files are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    stdout = sys.stdout
     try:
         try:
             command(prog_name=name, standalone_mode=False)
             sys.stdout.flush()
-        except SystemExit as stop:  # click turns a closed pipe into a plain failure
-            raise (stop.__context__ if isinstance(stop.__context__, OSError) else stop) from None
+        except SystemExit:
+            if sys.stdout is stdout:
+                raise
+            raise BrokenPipeError from None  # click has muffled the stream, and would exit with 1
     except BrokenPipeError:
         os._exit(128 + signal.SIGPIPE)
     except (click.Abort, KeyboardInterrupt):

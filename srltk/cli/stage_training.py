@@ -12,8 +12,8 @@ from srltk.formats.files import STANDARD_STREAM, write_items
 from srltk.formats.records import Record, dump_record, parse_record, record_lines
 from srltk.messages import note
 from srltk.srl.lexicon import Lexicon
-from srltk.srl.limits import checked_size
-from srltk.srl.predicates import predicates_in
+from srltk.srl.limits import check_size
+from srltk.srl.predicates import completed, only, predicates_in
 from srltk.srl.recipes import Learner
 
 if TYPE_CHECKING:
@@ -54,8 +54,8 @@ def training_records(files: list[str], encoding: str) -> list[Record]:
     for where, line in record_lines(files, encoding):
         records.append(record := parse_record(where, line))
         with located(where):
-            checked_size(record)
-            for predicate in record.get("predicates", ()):
+            check_size(record)
+            for *_, predicate in predicates_in(completed(only([record], bool))):
                 for labelling in predicate.get("nbest", ()):
                     if not labelling.keys() >= {"nodes", "log_probability"}:
                         raise InputError('each of "nbest" needs "nodes" and "log_probability"')

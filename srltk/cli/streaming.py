@@ -9,7 +9,7 @@ from srltk.cli import options
 from srltk.errors import InputError
 from srltk.formats.files import write_items
 from srltk.formats.records import Record, dump_record, parse_record, record_lines
-from srltk.messages import progress
+from srltk.messages import note, progress
 from srltk.sharding import Shard, take_shard
 
 Stage = Callable[[list[Record]], Any]  # it changes the records in place
@@ -78,9 +78,13 @@ def batches(lines: Iterable[Line], size: int) -> Iterator[list[Line]]:
         yield batch
 
 
-def counted(results: Iterable[list[bytes]]) -> Iterable[bytes]:
+def counted(results: Iterable[list[bytes]]) -> Iterator[bytes]:
     name = click.get_current_context().info_name or ""
-    return progress((item for items in results for item in items), name, "sentences")
+    item = None
+    for item in progress((item for items in results for item in items), name, "sentences"):
+        yield item
+    if item is None:
+        note(f"{name} was given no sentences")
 
 
 def candidate_output(command: Callable[..., None]) -> Callable[..., None]:

@@ -14,6 +14,8 @@ Record = dict[str, Any]
 Predicate = dict[str, Any]
 Argument = dict[str, Any]
 KINDS = ("verb", "noun", "adjective", "other")
+_PREPARED = {"pruning": str, "structure": str, "features": str, "later": list, "lexicon": dict}
+_ARRAY = "this is a JSON array; records are one to a line, as from jq -c '.[]'"
 
 
 def read_records(paths: Iterable[FilePath], encoding: str = "utf-8") -> Iterator[Record]:
@@ -55,6 +57,8 @@ def _why_not_json(line: str, error: orjson.JSONDecodeError) -> str:
         return "this is an SVM-light-TK line, not a record; svm_learn and svm_classify read those"
     if start.startswith("("):
         return "this is a tree, not a record; run 'srltk convert --from brackets' first"
+    if start.startswith("["):
+        return _ARRAY
     if not start.startswith("{"):
         return "this is not a record; 'srltk convert --from FORMAT' makes records"
     if not line.endswith("\n"):
@@ -64,6 +68,8 @@ def _why_not_json(line: str, error: orjson.JSONDecodeError) -> str:
 
 def check_record(record: Any) -> None:
     """Refuse a record whose core fields no stage could use."""
+    if isinstance(record, list):
+        raise InputError(_ARRAY)
     if not isinstance(record, dict) or not isinstance(record.get("tree"), str):
         raise InputError('a record is a JSON object with a bracketed "tree"')
     if record.get("format", FORMAT_VERSION) != FORMAT_VERSION:
@@ -87,7 +93,9 @@ def check_record(record: Any) -> None:
 def _check_predicate(predicate: Predicate, length: int) -> None:
     token = predicate.get("token")
     if type(token) is not int or not 0 <= token < length:
-        raise InputError(f'a predicate\'s "token" is {token!r}; the tree has 0 to {length - 1}')
+        raise InputError(
+            f'a predicate\'s "token" is {token!r}, not a whole number from 0 to {length - 1}'
+        )
     for field in ("lemma", "gold_roleset"):
         if not isinstance(predicate.get(field, ""), str):
             raise InputError(f'the "{field}" of token {token} must be a string')
@@ -105,31 +113,8 @@ def _check_predicate(predicate: Predicate, length: int) -> None:
 
 
 def _check_candidates(predicate: Predicate, tree: Tree) -> None:
-    """Whatever "prepared" says that the stages added must be there, and fit the tree."""
-    prepared, candidates = predicate.get("prepared", {}), predicate["candidates"]
-    own = tree.tag_nodes[predicate["token"]]
-    barred = set(tree.ancestors(own)[1:])
     try:
-        types = {"pruning": str} | (
-            {"later": list, "lexicon": dict} if "features" in prepared else {}
-        )
-        sound = type(candidates) is list and all(type(prepared[k]) is types[k] for k in types)
-        has_tree, tabs = "structure" in prepared, len(prepared.get("features", "").split()) - 1
-        for candidate in candidates:
-            node = candidate["node"]
-            sound = (
-                sound
-                and node >= 0
-                and node not in barred
-                and candidate["span"] == [tree.starts[node], tree.ends[node]]
-                and (not has_tree or candidate["ast"].startswith("("))
-                and (tabs < 0 or candidate["features"].count("\t") == tabs)
-                and 0 <= candidate.get("boundary", 0) <= 1
-                and (
-                    "roles" not in candidate
-                    or all(0 <= p <= 1 for p in candidate["roles"].values())
-                )
-            )
+        sound = _is_prepared(predicate["prepared"]) and _candidates_fit(predicate, tree)
     except (LookupError, TypeError, AttributeError):
         sound = False
     if not sound:
@@ -137,6 +122,30 @@ def _check_candidates(predicate: Predicate, tree: Tree) -> None:
             f'the "candidates" or "prepared" of token {predicate["token"]} are not as the stages '
             "write them for this tree; remove them and run 'srltk extract-ast' again"
         )
+
+
+def _is_prepared(prepared: dict[str, Any]) -> bool:
+    needed = ("pruning", "later", "lexicon") if "features" in prepared else ("pruning",)
+    present = _PREPARED.keys() & {*needed, *prepared}
+    are_typed = all(type(prepared[name]) is _PREPARED[name] for name in present)
+    return are_typed and _is_list_of(str, prepared.get("later", []))
+
+
+def _candidates_fit(predicate: Predicate, tree: Tree) -> bool:
+    """Whatever "prepared" says that the stages added must be there."""
+    prepared, candidates = predicate["prepared"], predicate["candidates"]
+    has_tree, tabs = "structure" in prepared, len(prepared.get("features", "").split()) - 1
+    above = set(tree.ancestors(tree.tag_nodes[predicate["token"]])[1:])
+    return type(candidates) is list and all(
+        (node := c["node"]) >= 0
+        and node not in above
+        and c["span"] == [tree.starts[node], tree.ends[node]]
+        and (not has_tree or c["ast"].startswith("("))
+        and (tabs < 0 or c["features"].count("\t") == tabs)
+        and 0 <= c.get("boundary", 0) <= 1
+        and ("roles" not in c or all(0 <= p <= 1 for p in c["roles"].values()))
+        for c in candidates
+    )
 
 
 def _check_nbest(predicate: Predicate, tree: Tree) -> None:

@@ -16,7 +16,7 @@ def sentence_texts(paths: Iterable[FilePath], encoding: str) -> Iterator[tuple[s
         lines = (line for line in read_lines(path, encoding) if not line[1].isspace())
         if (first := next(lines, None)) is None:
             continue
-        if first[1].lstrip().startswith("{"):
+        if first[1].lstrip().startswith(("{", "[")):
             yield from ((f"{name}:{number}", line, "") for number, line in chain([first], lines))
         else:
             for number, (where, text) in enumerate(tree_texts(chain([first], lines), name)):

@@ -48,9 +48,14 @@ class Finder:
             if kind in self.weights:
                 found = bool(best_class(self.weights[kind], self.cues(tree, token, kind)))
             else:
-                found = not self.weights and kind == "verb" and _is_main_verb(tree, token)
+                found = not self.weights and kind == "verb" and self._is_main_verb(tree, token)
             if found:
                 yield {"token": token, "lemma": self._lemma(tree.words[token], kind), "kind": kind}
+
+    def _is_main_verb(self, tree: Tree, token: int) -> bool:
+        lemma = self.base_form(tree.words[token], "verb")
+        sisters = (tree.labels[sister] for sister in next_sisters(tree, tree.tag_nodes[token]))
+        return lemma != "be" and not (lemma in _AUXILIARIES and "VP" in sisters)
 
     @cached_property
     def _framed(self) -> frozenset[str]:
@@ -61,7 +66,7 @@ class Finder:
         return self._framed.union(self.seen)
 
     def base_form(self, word: str, kind: str) -> str:
-        lemmas = lemmas_of(word, kind)
+        lemmas = lemmas_of(word.replace("’", "'"), kind)
         for lemma in lemmas:
             if f"{kind} {lemma}" in self._known:
                 return lemma
@@ -93,12 +98,6 @@ class Finder:
             f"after {word_at(tree, token + 1)}",
             f"around {before} {after}",
         ]
-
-
-def _is_main_verb(tree: Tree, token: int) -> bool:
-    lemma = lemmas_of(tree.words[token], "verb")[0]
-    sisters = (tree.labels[sister] for sister in next_sisters(tree, tree.tag_nodes[token]))
-    return lemma != "be" and not (lemma in _AUXILIARIES and "VP" in sisters)
 
 
 def train_finder(sources: Iterable[list[Record]], framed: Iterable[str] = ()) -> Finder:

@@ -12,12 +12,12 @@ from srltk.syntax.tree import parse_tree
 
 MAX_NODES = 2_000
 MAX_LEVELS = 200
+MAX_SISTERS = 500
 MAX_PAIRS = 100_000  # of a predicate and a node
-_PAIRS_AT_ONCE = 400_000
+_WORK_AT_ONCE = 20_000_000  # predicates times nodes squared: over 1,000 ordinary sentences
 
 
-def checked_size(record: Record) -> int:
-    """The number of pairs in a sentence that is within the limits."""
+def check_size(record: Record) -> None:
     tree, predicates = parse_tree(record["tree"]), len(record.get("predicates", ()))
     nodes = len(tree.labels)
     if predicates and nodes > MAX_LEVELS:
@@ -26,8 +26,8 @@ def checked_size(record: Record) -> int:
             levels.append(levels[parent] + 1)
         _refuse_over(MAX_NODES, nodes, "nodes")
         _refuse_over(MAX_LEVELS, max(levels), "levels")
+        _refuse_over(MAX_SISTERS, max(map(len, tree.children)), "children under one node")
     _refuse_over(MAX_PAIRS, predicates * nodes, "pairs of a predicate and a node")
-    return predicates * nodes
 
 
 def _refuse_over(most: int, size: int, what: str) -> None:
@@ -40,12 +40,15 @@ def _refuse_over(most: int, size: int, what: str) -> None:
 
 def portions(records: Iterable[Record]) -> Iterator[list[Record]]:
     """Runs of records whose candidates fit in memory together."""
-    portion, pairs = [], 0
+    portion: list[Record] = []
+    total = 0
     for record in records:
-        portion.append(record)
-        pairs += checked_size(record)
-        if pairs > _PAIRS_AT_ONCE:
+        check_size(record)
+        work = len(record["predicates"]) * len(parse_tree(record["tree"]).labels) ** 2
+        if portion and total + work > _WORK_AT_ONCE:
             yield portion
-            portion, pairs = [], 0
+            portion, total = [], 0
+        portion.append(record)
+        total += work
     if portion:
         yield portion

@@ -1,0 +1,31 @@
+"""Models and records that users have kept. stored/README.md says how these were made."""
+
+from pathlib import Path
+
+import pytest
+
+from srltk.formats.archive import FORMAT_VERSION
+from srltk.formats.records import read_records
+from srltk.labeller import Labeller
+
+STORED = Path(__file__).with_name("stored")
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_model_gives_its_recorded_answers(version):
+    folder = STORED / str(version)
+    recorded = list(read_records([folder / "records.jsonl"]))
+    named = [
+        [{"token": p["token"], "lemma": p["lemma"]} for p in r["predicates"]] for r in recorded
+    ]
+    labelled = Labeller.load(folder).label([record["tree"] for record in recorded], named)
+    before, after = (
+        [p for r in listed for p in r["predicates"]] for listed in (recorded, labelled)
+    )
+    assert sum(len(predicate["arguments"]) for predicate in before) > 20
+    for old, new in zip(before, after, strict=True):
+        assert new["roleset"] == old["roleset"]
+        assert new["arguments"] == [
+            argument | {"probability": pytest.approx(argument["probability"], abs=1e-4)}
+            for argument in old["arguments"]
+        ]
