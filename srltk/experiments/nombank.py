@@ -9,6 +9,8 @@ from srltk.experiments.tables import Splits, beside, copied, paragraph, table
 from srltk.formats.files import FilePath
 from srltk.scoring.counts import Counts, score_records
 from srltk.scoring.significance import chi_square
+from srltk.srl.features.extraction import missing_features, note_missing_features
+from srltk.srl.features.sets import feature_names
 from srltk.srl.lexicon import Lexicon
 from srltk.srl.phases import classification, identification
 from srltk.srl.recipes import RECIPES
@@ -46,6 +48,7 @@ def run(
     corpora: dict[str, Splits], lexicon: Lexicon, folder: FilePath, workers: Workers = LOCAL
 ) -> Iterator[str]:
     """The report's blocks. `corpora` has "gold" parses, and perhaps "automatic" ones."""
+    note_missing_features(feature_names(_ADDITIONAL.features or ""), lexicon)
     steps = list(product(corpora, SYSTEMS))
     checkpoints = Checkpoints(folder, corpora, lexicon.digests)
     results = checkpoints.map(_evaluate, (corpora, lexicon), steps, workers)
@@ -60,7 +63,8 @@ def run(
         brackets. They are for NomBank 0.8, trained on sections 02-21: over ten times the training
         data of NLTK's WSJ sample. A noun that is its own argument counts. Identification and
         classification count nodes, Support among them; classification is on the gold nodes.
-        Combined is the overall F1 of eval-conll.""")
+        Combined is the overall F1 of eval-conll. There the baseline chooses nodes and roles
+        together, while the neighbour features make the other system choose its nodes first.""")
     for split, title in _TITLES.items():
         rows = [
             [*step, *map(beside, [c.f1 for c in counts[split, *step]], PUBLISHED[split, *step])]
@@ -84,7 +88,10 @@ def _evaluate(
     shared: tuple[dict[str, Splits], Lexicon], step: tuple[str, str]
 ) -> dict[str, list[Counts]]:
     (corpora, lexicon), (parses, system) = shared, step
-    pipeline = train_pipeline(corpora[parses]["train"], SYSTEMS[system], lexicon)
+    names = feature_names(SYSTEMS[system].features or "")
+    missing = missing_features(names, lexicon)  # `run` has said so, where the user can see it
+    recipe = replace(SYSTEMS[system], features=" ".join(n for n in names if n not in missing))
+    pipeline = train_pipeline(corpora[parses]["train"], recipe, lexicon)
     results = {}
     for split in _TITLES:
         records = copied(corpora[parses][split])

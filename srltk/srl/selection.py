@@ -65,7 +65,7 @@ def select_features(
     settings = (search.task, search.pruning, search.cost)
     checkpoints = Checkpoints(folder, settings, train, dev, lexicon.digests)
     phase: Any = _Identification if search.task == "boundary" else _Classification
-    trials = phase(train, dev, [*start, *candidates], lexicon, search)
+    trials = phase(search, train, dev, lexicon)
     return forward_selection(
         start, candidates, lambda sets: checkpoints.map(phase.f1, trials, sets, workers)
     )
@@ -99,14 +99,8 @@ def _candidates(records: list[Record]) -> list[Candidate]:
 
 
 class _Identification:
-    def __init__(
-        self,
-        train: list[Record],
-        dev: list[Record],
-        names: list[str],
-        lexicon: Lexicon,
-        search: Search,
-    ) -> None:
+    def __init__(self, search: Search, train: list[Record], dev: list[Record], lexicon: Lexicon):
+        names = [*search.start, *search.candidates]
         self.train_table, self.dev_table = (
             FeatureTable.of(add_candidates(records, search.pruning), names, lexicon)
             for records in (train, dev)
@@ -125,18 +119,10 @@ class _Identification:
 
 
 class _Classification:
-    def __init__(
-        self,
-        train: list[Record],
-        dev: list[Record],
-        names: list[str],
-        lexicon: Lexicon,
-        search: Search,
-    ) -> None:
+    def __init__(self, search: Search, train: list[Record], dev: list[Record], lexicon: Lexicon):
+        names = [*search.start, *search.candidates, *NEEDED]
         self.train, self.dev = (
-            add_features(
-                on_gold_nodes(add_candidates(records, search.pruning)), [*names, *NEEDED], lexicon
-            )
+            add_features(on_gold_nodes(add_candidates(records, search.pruning)), names, lexicon)
             for records in (train, dev)
         )
         self.cost = search.cost
