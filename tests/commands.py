@@ -1,7 +1,6 @@
 """Running srltk's commands in the test's own process, which spares each the start-up of Numba."""
 
 import json
-import os
 import sys
 from contextvars import copy_context
 from functools import cache
@@ -13,8 +12,6 @@ import pytest
 from click.testing import CliRunner
 
 from srltk.cli.main import srltk as group
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the real program does
 
 SRLTK = Path(sys.executable).with_name("srltk")
 SAMPLE = (files("srltk.sample") / "sample.jsonl").read_text().splitlines(keepends=True)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the real programs do
+
 PROGRAMS = Path(sys.executable).parent
 
 
