@@ -3,7 +3,7 @@ import click
 from srltk import __version__
 from srltk.cli import svmlight_options
 from srltk.cli.process import run
-from srltk.cli.svmlight_options import FLAGS_FIRST, Whole, file_names
+from srltk.cli.svmlight_options import FLAGS_FIRST, Whole, check_output, file_names
 
 
 @click.command(context_settings=FLAGS_FIRST | {"help_option_names": ["-h", "-?", "--help"]})
@@ -27,6 +27,7 @@ def command(files: tuple[str, ...], verbosity: int, plain: int, dialect: str | N
       echo '0 |BT| (NP (D a)(N talk)) |ET|' | svm_classify -v 0 - model -
     """
     examples, model, predictions = file_names(files, 2, "svm_predictions")
+    check_output(predictions, [examples, model])
     from srltk.svmlight.classifying import classify
 
     classify(examples, model, predictions, dialect, verbosity, bool(plain))

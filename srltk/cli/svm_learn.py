@@ -8,7 +8,7 @@ from srltk import __version__
 from srltk.cli import svmlight_options
 from srltk.cli.kernel_options import POSITIVE, Number
 from srltk.cli.process import run
-from srltk.cli.svmlight_options import FLAGS_FIRST, Whole, file_names
+from srltk.cli.svmlight_options import FLAGS_FIRST, Whole, check_output, file_names
 from srltk.messages import note
 from srltk.svmlight.flags import KernelFlags, dialect_for
 
@@ -109,6 +109,8 @@ def command(files: tuple[str, ...], dialect: str | None, **values: Any) -> None:
         flags, {f for f in flags._fields if source(f) != ParameterSource.DEFAULT}, dialect
     )
     _check(flags, dialect, values)
+    for output in (model, values["alpha_file"]):
+        check_output(output, [examples])
     from srltk.svmlight.learning import Options, learn
 
     learn(examples, model, flags, dialect, Options(**values))

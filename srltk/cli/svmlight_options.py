@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from srltk.cli import options
+from srltk.errors import InputError
 from srltk.formats.files import STANDARD_STREAM
 from srltk.messages import note
 from srltk.svmlight.flags import DIALECTS
@@ -43,3 +45,11 @@ def file_names(given: Sequence[str], needed: int, default: str) -> list[str]:
     if rest:
         note(f"ignoring what follows the file names: {' '.join(rest)}")
     return [STANDARD_STREAM if name in ("/dev/stdin", "/dev/stdout") else name for name in names]
+
+
+def check_output(path: str | None, inputs: list[str]) -> None:
+    options.writable(click.get_current_context(), click.Argument(["output"]), path)
+    try:
+        options.refuse_overwriting(path, inputs)
+    except InputError:  # its message names -o, which means something else here
+        raise InputError(f"{path}: this is also the input, which would be lost") from None

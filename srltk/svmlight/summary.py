@@ -97,7 +97,7 @@ def solution_lines(
     if removed is not None:
         detail = f"plus {removed} inconsistent examples"
     lines = [
-        f"Optimization finished ({wrong}maxdiff={solution.violation:.5f}).",
+        f"Optimization finished ({wrong}maxdiff={abs(solution.violation):.5f}).",
         f"Runtime in cpu-seconds: {seconds:.2f}",
         f"Number of SV: {np.count_nonzero(coefficients)} ({detail})",
         f"L1 loss: loss={slacks[slacks > problem.tolerance].sum():.5f}",
