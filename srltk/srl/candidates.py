@@ -9,6 +9,8 @@ from srltk.syntax.heads import PUNCTUATION
 from srltk.syntax.tree import Tree
 
 _STAGE_FIELDS = ("arguments", "nbest", "choice")
+_NEAR_CHILDREN = {"NP": ("NP", "PP", "SBAR", "VP"), "PP": ("NP", "PP"), "S": ("NP", "VP")}
+_COMPLEMENTS = ("NP", "PP", "S", "SBAR", "ADJP")
 
 
 def _sisters(tree: Tree, spine: list[int]) -> Iterator[int]:
@@ -36,13 +38,38 @@ def xue_palmer(tree: Tree, spine: list[int]) -> Iterator[int]:
 
 
 def near(tree: Tree, spine: list[int]) -> Iterator[int]:
-    """Sisters along the spine and their child phrases, without punctuation."""
+    """Sisters along the spine, and the few nodes inside them that are often arguments."""
     labels, children = tree.labels, tree.children
+    is_verb = labels[spine[0]].startswith("VB")
     for sister in _sisters(tree, spine):
-        if labels[sister] not in PUNCTUATION:
-            yield sister
-            if len(children[sister]) > 1:
-                yield from (child for child in children[sister] if children[child])
+        label = labels[sister]
+        if label in PUNCTUATION or (is_verb and _is_introducer(tree, sister)):
+            continue
+        yield sister
+        if not is_verb:
+            if sister > spine[0]:
+                yield from _support_and_its_arguments(tree, sister)
+        elif label in _NEAR_CHILDREN and len(children[sister]) > 1:
+            yield from (n for n in children[sister] if labels[n] in _NEAR_CHILDREN[label])
+
+
+def _is_introducer(tree: Tree, node: int) -> bool:
+    label = tree.labels[node]
+    return label == "TO" or (label == "IN" and tree.labels[tree.parents[node]] in ("PP", "SBAR"))
+
+
+def _support_and_its_arguments(tree: Tree, node: int) -> Iterator[int]:
+    """In a VP or relative clause after a noun: "the offer that [Ann] has [made] [to us]"."""
+    labels, children = tree.labels, tree.children
+    waiting = [node] if labels[node] == "VP" else []
+    if labels[node] == "SBAR" and labels[tree.parents[node]] == "NP":
+        waiting = [child for child in children[node] if labels[child] == "S"]
+    for phrase in waiting:
+        inner = [child for child in children[phrase] if labels[child] == "VP"]
+        waiting += inner
+        for child in children[phrase]:
+            if labels[child] in _COMPLEMENTS or (not inner and labels[child].startswith("VB")):
+                yield child
 
 
 def is_coordination(tree: Tree, node: int) -> bool:

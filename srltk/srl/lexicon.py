@@ -40,15 +40,19 @@ class Lexicon:
 
 def build_lexicon(releases: Iterable[FilePath], training: Sequence[Record] = ()) -> Lexicon:
     tables: dict[str, Any] = {}
+    lemmas: dict[str, str] = {}
     if releases:
         from srltk.formats.lexicon import read_lexicon
+        from srltk.formats.nombank import ROLESET_NAMES
 
+        lemmas = {name: lemma for lemma, name in ROLESET_NAMES.items()}
         tables = read_lexicon(list(releases))
     frames: dict[str, dict[str, Any]] = {}
     for kind, rolesets in tables.get("frames", {}).items():
         senses: dict[str, list[dict[str, Any]]] = {}
         for name, roleset in sorted(rolesets.items()):
-            senses.setdefault(name.rpartition(".")[0], []).append(roleset)
+            stem = name.rpartition(".")[0]
+            senses.setdefault(lemmas.get(stem, stem), []).append(roleset)
         frames |= {f"{kind} {lemma}": _frame(listed) for lemma, listed in senses.items()}
     return Lexicon(
         tables.get("morphology", {}), tables.get("nomlex", {}), frames, _harvest_defrel(training)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 
 TREES = KernelSettings(TreeSettings())
-TREES_AND_FEATURES = KernelSettings(TreeSettings(), VectorSettings(degree=2))
+QUADRATIC = KernelSettings(vectors=VectorSettings(degree=2))
+TREES_AND_FEATURES = KernelSettings(TreeSettings(weight=0.3), QUADRATIC.vectors)
 TOLERANCE = 0.02  # of the labeller's SVMs: a tighter one takes longer and labels no better
 
 
@@ -66,16 +67,17 @@ RECIPES = {
     "verbs": Recipe(
         pruning="near",
         features="verb",
-        boundary=Learner(TREES_AND_FEATURES),
-        role=Learner(TREES_AND_FEATURES),
+        boundary=Learner(TREES_AND_FEATURES, "verb-boundary", cost=2.5),
+        role=Learner(QUADRATIC, "verb-role", cost=4.0),
         decoding=Decoding(n=10, margin=7.0),
         reranking=Reranking(features=True),
     ),
     "nouns": Recipe(
         pruning="near",
-        features="verb a2 a3 a4 a5 a6",
-        boundary=Learner(TREES_AND_FEATURES),
-        role=Learner(TREES_AND_FEATURES),
+        structure=None,
+        features="noun",
+        boundary=Learner(QUADRATIC, "noun-boundary", cost=3.0),
+        role=Learner(QUADRATIC, "noun-role", cost=4.0),
         decoding=Decoding(n=10, margin=7.0),
         reranking=Reranking(features=True),
     ),

@@ -129,6 +129,26 @@ def governing_category(s: Sentence, node: int) -> str:
     return next((label for label in above if label in ("S", "VP")), NULL)
 
 
+@of_node("head")
+def lowered_head(s: Sentence, node: int) -> str:
+    return s.lowered[s.heads[node]]
+
+
+@of_node("first")
+def lowered_first_word(s: Sentence, node: int) -> str:
+    return s.lowered[s.tree.starts[node]]
+
+
+@of_node("before")
+def word_before(s: Sentence, node: int) -> str:
+    return s.lowered[s.tree.starts[node] - 1]
+
+
+@of_node("after")
+def word_after(s: Sentence, node: int) -> str:
+    return s.lowered[s.tree.ends[node]]
+
+
 @of_node("content")
 def content_word(s: Sentence, node: int) -> str:
     return s.lowered[s.contents[node]]
@@ -156,6 +176,11 @@ def marker(s: Sentence, node: int) -> str:
     if label in ("S", "VP"):
         return f"{label}-{s.head_tag(node)}"
     return "POS" if last_tag(s, node) in ("POS", "PRP$") else label
+
+
+@of_node("next-marker")
+def right_sister_marker(s: Sentence, node: int) -> str:
+    return marker(s, s.right_sisters[node]) if s.right_sisters[node] >= 0 else NULL
 
 
 @of_node("production")

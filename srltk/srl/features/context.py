@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from srltk.formats.records import Predicate
 from srltk.srl.lexicon import Lexicon
@@ -12,6 +12,9 @@ from srltk.syntax.tree import Tree
 NULL = "NULL"
 UP, DOWN = "↑", "↓"
 _NOUN_PHRASES = ("NP", "NX", "NML")
+_STEM_LETTERS = 4  # enough to drop most endings, without the cost of loading a lemmatiser
+_CLAUSES = ("S", "SINV", "SQ")
+_PREDICATIVES = ("VP", "NP", "ADJP", "PP")
 _PASSIVE_AUXILIARIES = frozenset(
     "be am is are was were been being 'm 're 's get gets got gotten getting".split()  # noqa: SIM905
 )
@@ -47,6 +50,25 @@ class Sentence:
     def child_labels(self, node: int) -> list[str]:
         return [self.labels[child] for child in self.tree.children[node]] if node >= 0 else []
 
+    def subject_of(self, phrase: int) -> int:
+        """The nearest NP before a phrase in its clause, or -1."""
+        labels = self.labels
+        if labels[self.tree.parents[phrase]] not in _CLAUSES or labels[phrase] not in _PREDICATIVES:
+            return -1
+        node = self.left_sisters[phrase]
+        while node >= 0 and labels[node] != "NP":
+            node = self.left_sisters[node]
+        return node
+
+
+class Level(NamedTuple):
+    """What lies between the predicate and one of its ancestors: the signs of a shared subject."""
+
+    outline: str  # the way down from below this ancestor; + marks a step past a subject or object
+    subjects: int  # how many the clauses below this ancestor have
+    subject: int  # this ancestor's, or -1
+    governor: str  # the stem of the highest word so far that governs the predicate: "try to go"
+
 
 class Target:
     """A predicate in its sentence. The spine is its node and that node's ancestors."""
@@ -75,6 +97,28 @@ class Target:
     def projection(self) -> int:
         """The height of the last VP in the run above a verb, or of the last NP above a noun."""
         return self._top_of_run(("VP",) if self.kind == "verb" else (*_NOUN_PHRASES, "ADJP"))
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        """One for each height."""
+        s, projection = self.sentence, self.projection
+        labels = s.labels
+        outline, last_step, subjects, governor = "", "", 0, NULL
+        levels = [Level(outline, subjects, -1, governor)] * (projection + 1)
+        for below, node in pairwise(self.spine[projection:]):
+            step, subject = labels[node], s.subject_of(below)
+            is_new_phrase = step != labels[below] and s.heads[node] != s.heads[below]
+            if is_new_phrase and step in ("VP", "NP", "ADJP"):
+                governor = s.lowered[s.heads[node]][:_STEM_LETTERS]
+            levels.append(Level(outline, subjects, subject, governor))
+            if subject >= 0 or (step == "VP" and labels[s.left_sisters[below]] == "NP"):
+                step += "+"
+            elif step == "SBAR" and node + 1 != below:
+                step += labels[node + 1]
+            if step != last_step and (step, last_step) != ("VP", "VP+"):
+                outline = DOWN + step + outline
+            last_step, subjects = step, subjects + (subject >= 0)
+        return levels
 
     @cached_property
     def noun_phrase(self) -> int:

@@ -1,5 +1,6 @@
 """Features of the predicate alone. Names such as a1 are Jiang and Ng's (2006, Tables 1 and 3)."""
 
+from srltk.srl.features.constituent import marker
 from srltk.srl.features.context import NULL, Target
 from srltk.srl.features.registry import of_predicate
 from srltk.syntax.heads import PUNCTUATION
@@ -56,6 +57,11 @@ def voice(t: Target) -> str:
     return t.voice
 
 
+@of_predicate("previous-word")
+def previous_word(t: Target) -> str:
+    return t.sentence.lowered[t.token - 1]
+
+
 @of_predicate("next-word")
 def next_word(t: Target) -> str:
     return t.sentence.lowered[t.token + 1]
@@ -67,6 +73,30 @@ def complements(t: Target) -> str:
     s = t.sentence
     after = [s.labels[node] for node in s.tree.children[t.parent] if node > t.node]
     return " ".join([x for x in after if x in ("NP", "S", "SBAR", "VP", "ADJP", "PRT")])
+
+
+@of_predicate("dependents")
+def dependents(t: Target) -> str:
+    """Which likely arguments the predicate's own phrase has; it then seeks fewer outside."""
+    s, found = t.sentence, set()
+    for node in (n for phrase in t.spine[1 : t.projection + 1] for n in s.tree.children[phrase]):
+        if node not in t.heights:
+            if (mark := marker(s, node)) in ("POS", "PP-of", "PP-by", "S-TO"):
+                found.add(mark)
+            elif node < t.node and mark.startswith(("NN", "NML")):
+                found.add("N")
+    return " ".join(sorted(found))
+
+
+@of_predicate("is-head")
+def is_head(t: Target) -> str:
+    return yes_or_no(t.sentence.heads[t.parent] == t.token)
+
+
+@of_predicate("controller")
+def nearest_governor(t: Target) -> str:
+    """A verb of control or raising, a support verb, or the noun that a clause modifies."""
+    return next((level.governor for level in t.levels if level.governor != NULL), NULL)
 
 
 @of_predicate("clause")
@@ -89,7 +119,26 @@ def verb_class(t: Target) -> str:
     return t.frame.get("class", "").partition("-")[0] or NULL
 
 
-@of_predicate("third-role", "frames")
-def third_role(t: Target) -> str:
-    """What A2 means for this predicate; A0 and A1 mean much the same for all."""
-    return t.frame.get("roles", {}).get("A2", NULL)
+@of_predicate("nomlex", "nomlex")
+def noun_classes(t: Target) -> str:
+    return " ".join(t.lexicon.nomlex.get(t.stem, [NULL]))
+
+
+def _meaning(t: Target, role: str) -> str:
+    """Predicates of one class share their roles' descriptions, such as "job holder"."""
+    return t.frame.get("roles", {}).get(role, NULL)
+
+
+@of_predicate("meaning-A0", "frames")
+def meaning_of_a0(t: Target) -> str:
+    return _meaning(t, "A0")
+
+
+@of_predicate("meaning-A1", "frames")
+def meaning_of_a1(t: Target) -> str:
+    return _meaning(t, "A1")
+
+
+@of_predicate("meaning-A2", "frames")
+def meaning_of_a2(t: Target) -> str:
+    return _meaning(t, "A2")

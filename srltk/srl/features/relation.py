@@ -6,9 +6,11 @@ are the standard verb features of Moschitti, Pighin and Basili's polynomial mode
 
 import re
 
+from srltk.srl.features.constituent import marker
 from srltk.srl.features.context import DOWN, NULL, UP, Pair
 from srltk.srl.features.predicate import yes_or_no
 from srltk.srl.features.registry import of_pair
+from srltk.syntax.heads import PUNCTUATION
 
 _REPEATED_STEP = re.compile(f"([{UP}{DOWN}][^{UP}{DOWN}]+)\\1+(?=[{UP}{DOWN}]|$)")
 
@@ -56,7 +58,10 @@ def is_inside_noun_phrase(p: Pair) -> str:
 
 @of_pair("a7")
 def has_verb_between(p: Pair) -> str:
-    return yes_or_no(verbs_between(p) > 0)
+    s, token = p.sentence, p.target.token
+    if p.side == "left":
+        return yes_or_no(s.verbs_before[token] > s.verbs_before[s.tree.ends[p.node]])
+    return yes_or_no(s.verbs_before[s.tree.starts[p.node]] > s.verbs_before[token + 1])
 
 
 @of_pair("compressed-path")
@@ -95,12 +100,43 @@ def projected_path(p: Pair) -> str:
     return p.path[: len(p.path) - len(t.descents[t.projection])]
 
 
-@of_pair("verbs-between")
-def verbs_between(p: Pair) -> int:
-    s, token = p.sentence, p.target.token
-    if p.side == "left":
-        return min(3, s.verbs_before[token] - s.verbs_before[s.tree.ends[p.node]])
-    return max(0, min(3, s.verbs_before[s.tree.starts[p.node]] - s.verbs_before[token + 1]))
+@of_pair("outline-path")
+def outline_path(p: Pair) -> str:
+    """The path with runs of one label merged, showing the subjects and objects that it passes."""
+    t = p.target
+    return f"{p.ascent}{t.levels[p.height].outline} {p.side}{'+' * (1 < p.height <= t.projection)}"
+
+
+@of_pair("subject-rank")
+def subject_rank(p: Pair) -> str:
+    """How many subjects are nearer to the predicate, and whether the candidate is in one."""
+    level = p.target.levels[p.height]
+    return f"{min(level.subjects, 2)} {yes_or_no(level.subject == p.top)}"
+
+
+@of_pair("top-controller")
+def highest_governor(p: Pair) -> str:
+    return p.target.levels[p.height].governor
+
+
+@of_pair("sisters-between")
+def sisters_between(p: Pair) -> str:
+    if p.side == "self":
+        return NULL
+    s, stop, passed = p.sentence, p.target.spine[p.height - 1], list[str]()
+    following = s.right_sisters if p.side == "left" else s.left_sisters
+    node = following[p.top]
+    while node != stop and len(passed) < 3:
+        if s.labels[node] not in PUNCTUATION:
+            passed.append(s.labels[node])
+        node = following[node]
+    return " ".join(passed)
+
+
+@of_pair("slot")
+def slot(p: Pair) -> str:
+    """Such as "sell active right PP-to", which all but names the role."""
+    return f"{p.target.lemma} {p.target.voice} {p.side} {marker(p.sentence, p.node)}"
 
 
 @of_pair("gap")

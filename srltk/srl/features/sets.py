@@ -42,10 +42,20 @@ SETS = {
     "standard": """
         basic b11 b17H b20 word head-tag governor voice compressed-path undirected-path distance
         syntactic-frame""",
-    "verb": """
-        basic b11 b12 b14 b15H b20 word tag head-tag voice distance syntactic-frame content
-        content-type ending marker production length next-word complements clause frame class
-        third-role projected-path verbs-between gap""",
+    "common": """
+        b1 b6 b12 head marker content-type before previous-word projected-path outline-path gap
+        sisters-between subject-rank slot""",
+    "verb-boundary": """
+        common b3 b11FP b15H tag production length after next-marker complements controller
+        top-controller frame""",
+    "verb-role": """
+        common b2 b11LW b14 first content ending word voice next-word complements class meaning-A0
+        meaning-A2""",
+    "noun-common": "common b2 b11LW content word next-word is-head a2 nomlex meaning-A0 meaning-A1",
+    "noun-boundary": "noun-common b15H after dependents controller top-controller frame",
+    "noun-role": "noun-common b14 first ending top-controller class meaning-A2",
+    "verb": "verb-boundary verb-role clause",
+    "noun": "noun-boundary noun-role b3 clause",
 }
 
 
