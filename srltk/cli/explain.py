@@ -11,7 +11,7 @@ import orjson
 from srltk.cli import options, svmlight_options
 from srltk.errors import InputError
 from srltk.formats.archive import holds_labeller, is_archive
-from srltk.formats.files import STANDARD_STREAM, write_items
+from srltk.formats.files import write_items
 
 if TYPE_CHECKING:
     from srltk.learn.explanation import Explainer, Explanation
@@ -64,6 +64,7 @@ def command(
 
     Given a tree, an example line or a candidate in a file of records, it lists what each fragment
     and flat feature adds to the best class's score. With the remainder and the bias they add up.
+    Put -- before a line that starts with a minus.
 
     \b
     Examples:
@@ -71,7 +72,7 @@ def command(
       srltk explain -m svm_model '(VP (V ran) (R far))'
       srltk explain -m model --id doc7:0 --predicate 1 --span 2:4 test.jsonl
     """
-    is_typed = given is not None and not os.path.exists(given) and given != STANDARD_STREAM
+    is_typed = bool(given and re.search("[(|:]", given) and not os.path.exists(given))
     if given is None or is_typed:
         if any(choice[key] is not None for key in ("name", "token", "span")):
             raise click.UsageError(

@@ -82,7 +82,7 @@ def _ignored(letter: str, kind: Any) -> Callable[[Any], Any]:
 )
 @_flag("l", "label_file", _PATH, "trans_predictions", "File for those examples' labels.")
 @_flag("a", "alpha_file", _PATH, None, "File for each example's α·y.")
-@_flag("h", "passes", Whole(), 100, "Most passes of -z B.")
+@_flag("h", "passes", Whole(1), 100, "Most passes of -z B.")
 @_flag("v", "verbosity", Whole(0), 1, "Verbosity.")
 @_ignored("m", Number())
 @_ignored("q", Whole(2))

@@ -73,7 +73,7 @@ class Explainer:
         ]
         terms.sort(key=lambda term: (-term.weight, term.text))
         score = None if self.scores is None else float(self.scores[function])
-        return Explanation(terms, float(self.svm.biases[function]), score)
+        return Explanation(terms, float(self.svm.biases[function]) + 0.0, score)
 
     def _has_parts(self, kernel: Sum) -> bool:
         trees = [part.inner for _, part in _channels(kernel, TreeKernel)]
