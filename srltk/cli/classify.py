@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from srltk.cli import options, streaming
+from srltk.cli import options, streaming, svmlight_options
 from srltk.errors import InputError, located
 from srltk.formats.archive import holds_labeller
 from srltk.formats.files import display_name, read_lines, write_items
@@ -24,9 +24,15 @@ from srltk.sharding import Shard, take_shard
 )
 @click.option("--role", metavar="ROLE", help="The scores are for this role, not for the boundary.")
 @click.option("--probabilities", is_flag=True, help="The scores are probabilities, not margins.")
+@svmlight_options.dialect
 @streaming.stream_options
 def command(
-    model: str | None, scores: str | None, role: str | None, probabilities: bool, **stream: Any
+    model: str | None,
+    scores: str | None,
+    role: str | None,
+    probabilities: bool,
+    dialect: str | None,
+    **stream: Any,
 ) -> None:
     """Add a model's probabilities to each candidate.
 
@@ -50,7 +56,7 @@ def command(
         from srltk.cli.line_learning import classify_lines
 
         options.refuse_overwriting(stream["output"], [model, *stream["files"]])
-        classify_lines(model, stream["files"], stream["output"], stream["shard"])
+        classify_lines(model, dialect, stream["files"], stream["output"], stream["shard"])
 
 
 def _classify_records(path: str, stream: dict[str, Any]) -> None:

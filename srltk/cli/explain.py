@@ -101,7 +101,7 @@ def _of_svms(path: str, dialect: str | None, typed: str | None) -> Iterable[_Nam
     else:
         from srltk.cli.line_learning import load_line_model
 
-        named = [("class", *load_line_model(path))]
+        named = [("class", *load_line_model(path, dialect))]
     if not named:
         raise InputError(f"{path}: this model has no SVM, so explain one candidate with --span")
     for name, svm, classes in named:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import click
 
-from srltk.cli import options
+from srltk.cli import options, svmlight_options
 from srltk.errors import InputError
 from srltk.formats.archive import holds_labeller
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.command()
 @options.model
 @click.option("-o", "--output", required=True, type=click.Path(file_okay=False), help="A folder.")
-@click.option("--dialect", type=click.Choice(["1.2", "1.5", "1.5-rer"]), envvar="SRLTK_DIALECT")
+@svmlight_options.dialect
 def command(model: str, output: str, dialect: str | None) -> None:
     """Write each SVM of a model as an SVM-light-TK model file, and list the files.
 
@@ -31,7 +31,7 @@ def command(model: str, output: str, dialect: str | None) -> None:
     """
     from srltk.svmlight.model import write_model
 
-    functions = list(_functions(model))
+    functions = list(_functions(model, dialect))
     if not functions:
         raise InputError(f"{model}: this model has no SVM")
     Path(output).mkdir(parents=True, exist_ok=True)
@@ -41,11 +41,12 @@ def command(model: str, output: str, dialect: str | None) -> None:
         click.echo(path)
 
 
-def _functions(path: str) -> Iterator[tuple[str, "Svm", int]]:
+def _functions(path: str, dialect: str | None) -> Iterator[tuple[str, "Svm", int]]:
     from srltk.cli.line_learning import load_line_model
     from srltk.srl.model import Model
 
-    named = Model.load(path).svms() if holds_labeller(path) else [("class", *load_line_model(path))]
+    is_labeller = holds_labeller(path)
+    named = Model.load(path).svms() if is_labeller else [("class", *load_line_model(path, dialect))]
     for prefix, svm, classes in named:
         for function, name in enumerate(classes[-len(svm.biases) :] or [""]):
             yield f"{prefix}-{name}" if name else prefix, svm, function

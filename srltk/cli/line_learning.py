@@ -41,10 +41,12 @@ class LabelledLines:
     def _numbered(self, text: bytes) -> bytes:
         return _LABEL.sub(self._number, text)
 
-    def blocks(self, files: list[str], shard: Shard | None = None) -> Iterator[Block]:
+    def blocks(
+        self, files: list[str], shard: Shard | None = None, patient: bool = False
+    ) -> Iterator[Block]:
         if shard is None:
             for path in files:
-                yield from read_blocks(path, self._numbered)
+                yield from read_blocks(path, self._numbered, patient)
             return
         for _, of_file in groupby(take_shard(_raw_lines(files), shard), itemgetter(3)):
             for batch in batches(of_file, _LINES_AT_ONCE):
@@ -57,7 +59,7 @@ class LabelledLines:
     def read(self, files: list[str]) -> tuple[Examples, list[str], Ints]:
         """The examples, the classes in order, and each example's class."""
         examples, numbers = Examples(), []
-        for block in self.blocks(files):
+        for block in self.blocks(files, patient=True):
             examples = examples.plus_block(block)
             numbers.append(block.lines.labels.astype(np.int64))
         classes, places = np.unique(
@@ -140,17 +142,19 @@ def _report(classes: list[str], labels: Ints, answers: Ints, folds: int) -> str:
     return "\n".join(rows)
 
 
-def load_line_model(path: str) -> tuple[Svm, list[str]]:
+def load_line_model(path: str, dialect: str | None) -> tuple[Svm, list[str]]:
     if not is_archive(path):
         from srltk.svmlight.model import read_model
 
-        return read_model(path), _SIGNS
+        return read_model(path, dialect), _SIGNS
     with read_archive(path) as data:
         return Svm.restored(data["svm"]), data["classes"]
 
 
-def classify_lines(path: str, files: list[str], output: str, shard: Shard | None) -> None:
-    svm, classes = load_line_model(path)
+def classify_lines(
+    path: str, dialect: str | None, files: list[str], output: str, shard: Shard | None
+) -> None:
+    svm, classes = load_line_model(path, dialect)
 
     def answers() -> Iterator[list[str]]:
         for block in LabelledLines().blocks(files, shard):

@@ -4,12 +4,13 @@ Names are byte strings. Each name is interned as a leaf, and a node's label is t
 name. A node's number is higher than those of its children, so counting up is a bottom-up walk.
 """
 
+from collections.abc import Hashable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Bytes, Flags, Ids, Ints, compiled, helper, mix, span, top_bits
+from srltk.compiled import Bytes, Flags, Floats, Ids, Ints, compiled, helper, mix, span, top_bits
 from srltk.errors import MAX_CHILDREN, MAX_DEPTH, InputError
 
 EMPTY = -1  # the root of an empty tree
@@ -48,6 +49,9 @@ class Forest:
         ids, starts = np.empty(0, np.int32), np.zeros(1, np.int64)
         self.nodes = nodes or Nodes(ids, starts, ids, starts, np.empty(0, np.uint8), ids)
         self.longest = longest  # in bytes, so also a bound on the nodes of any one tree
+        # Kernels keep values by node here for the forests that grow from this one, batch by batch.
+        self.memo: dict[Hashable, Floats] = {}
+        self.base_memo, self.base_size = self.memo, len(self)
 
     def __len__(self) -> int:
         return len(self.nodes.labels)
@@ -65,7 +69,9 @@ class Forest:
             done, count = _intern(data, spans, done, roots, nodes, count, table, stack, marks)
             if count < 0:
                 raise BadTree(_FAULTS[_NO_OPEN - count], done)
-        return Forest(_with_room(nodes, count, 0), longest), roots
+        grown = Forest(_with_room(nodes, count, 0), longest)
+        grown.base_memo, grown.base_size = self.memo, len(self)
+        return grown, roots
 
     @cached_property
     def is_leaf(self) -> Flags:

@@ -27,6 +27,7 @@ from srltk.threads import in_threads, slices
 LONGEST_STRING_MATCH = 5
 _LARGEST = 1e280  # leaves room to add up, and to multiply by coefficients
 _ENTRIES_PER_TREE = 60
+_FEW_TARGETS = 4  # their rows are quicker than mining
 
 
 def rule_for(forest: Forest, settings: TreeSettings) -> Rule:
@@ -81,7 +82,11 @@ class TreeKernel(Kernel):
         self.logs: Logs = None
         roots = np.flatnonzero(np.bincount(roots, minlength=len(forest)))
         self.own_values = np.zeros(len(forest))  # K(t, t), or its logarithm
-        self.own_values[roots] = self._match(roots, roots)
+        known = forest.base_memo.setdefault(settings, np.zeros(forest.base_size))
+        self.own_values[: len(known)] = known
+        new = roots[self.own_values[roots] == 0]
+        self.own_values[new] = self._match(new, new)
+        known[:] = self.own_values[: len(known)]
         if not (np.abs(self.own_values) < _LARGEST).all():
             if not settings.normalise or min(self.rule.decay, self.rule.sigma, self.rule.mu) < 0:
                 raise InputError("a tree's kernel value overflows; normalise, or lower the decay")
@@ -148,6 +153,8 @@ class TreeKernel(Kernel):
         return self._features(items, items).design(items)
 
     def scorer(self, sources: Ints, targets: Ints) -> Scorer:
+        if len(targets) <= _FEW_TARGETS:
+            return super().scorer(sources, targets)
         try:
             features = self._features(sources, targets)
         except NoExplicitForm:
