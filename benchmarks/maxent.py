@@ -1,9 +1,5 @@
-"""Time maximum-entropy training beside scikit-learn's LogisticRegression, to the same objective.
+"""Time maximum-entropy training beside scikit-learn's LogisticRegression, to the same objective."""
 
-python benchmarks/maxent.py nombank-train.jsonl --lexicon nombank.1.0.zip
-"""
-
-import argparse
 import time
 
 import numpy as np
@@ -72,17 +68,3 @@ def _theirs(vectors, labels, solver, target):
         if reached <= SLACK * target:
             break
     return seconds, reached
-
-
-def main():
-    from run import print_table
-
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("records", nargs="+", help="annotated records")
-    parser.add_argument("--lexicon", action="append", default=[], help="a NomBank release")
-    arguments = parser.parse_args()
-    print_table(HEADINGS, rows(arguments.records, arguments.lexicon))
-
-
-if __name__ == "__main__":
-    main()

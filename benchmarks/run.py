@@ -4,14 +4,18 @@ python benchmarks/run.py --data DATA --work FOLDER --peer-1.2 FOLDER --peer-1.5 
 """
 
 import argparse
+import compileall
 import os
 import re
 import sys
 from pathlib import Path
 
 import labelling
+import maxent
 import svm
 from inputs import Inputs
+
+import srltk
 
 
 def main():
@@ -26,6 +30,7 @@ def main():
     arguments = parser.parse_args()
 
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    compileall.compile_dir(Path(srltk.__file__).parent, quiet=1)  # as installing a wheel does
     arguments.work.mkdir(parents=True, exist_ok=True)
     inputs = Inputs(arguments.data.resolve(), arguments.work.resolve())
     peers = {
@@ -38,6 +43,9 @@ def main():
     print_table(svm.HEADINGS, (row.run(inputs, peers) for row in filter(wanted, svm.ROWS)))
     bench = labelling.Bench(inputs, peers, arguments.scorer)
     print_table(labelling.HEADINGS, (row.run(bench) for row in filter(wanted, labelling.ROWS)))
+    if re.search(arguments.only, "Maximum entropy"):
+        releases = [inputs.nltk / "nombank.1.0.zip"]
+        print_table(maxent.HEADINGS, maxent.rows([inputs["nom.train"]], releases))
 
 
 def print_table(headings, rows):

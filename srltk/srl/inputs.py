@@ -70,12 +70,3 @@ def feature_pairs(
 ) -> Iterator[Sequence[str]]:
     pick = picker(predicate["prepared"]["features"], tuple(names))
     return (pick(candidate["features"]) for candidate in candidates)
-
-
-def feature_texts(
-    predicate: Predicate, candidates: Sequence[dict[str, Any]], names: list[str]
-) -> Iterator[str]:
-    """The same pairs joined, which costs nothing if they are all that the candidates have."""
-    if predicate["prepared"]["features"] == " ".join(names):
-        return (candidate["features"] for candidate in candidates)
-    return map(SEPARATOR.join, feature_pairs(predicate, candidates, names))

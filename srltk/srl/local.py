@@ -13,7 +13,7 @@ from srltk.kernels.examples import Examples
 from srltk.learn.classifier import SvmClassifier
 from srltk.learn.maxent import Maxent
 from srltk.srl.features.extraction import SEPARATOR
-from srltk.srl.inputs import Inputs, feature_pairs, feature_texts
+from srltk.srl.inputs import Inputs, feature_pairs
 from srltk.srl.nbest import DIGITS, Choice, Scored, set_labellings
 from srltk.srl.neighbours import NEEDED, neighbour_pairs
 from srltk.srl.predicates import Candidate, predicates_in, require
@@ -36,10 +36,16 @@ def examples_of(
     if inputs.structure:
         trees = [candidate["ast"] for _, candidates in groups for candidate in candidates]
     if inputs.features:
-        texts = (text for group in groups for text in feature_texts(*group, inputs.features))
+        listings = {predicate["prepared"]["features"] for predicate, _ in groups}
+        if len(listings) == 1:  # as always, unless files that were prepared apart are mixed
+            texts = (candidate["features"] for _, listed in groups for candidate in listed)
+            skipped = [name not in inputs.features for name in listings.pop().split()]
+        else:
+            rows = (pairs for group in groups for pairs in feature_pairs(*group, inputs.features))
+            texts, skipped = (SEPARATOR.join(pairs) for pairs in rows), []
         if extra is not None:
             texts = (SEPARATOR.join([text, *more]) for text, more in zip(texts, extra, strict=True))
-        vectors = vectors_of_texts(texts)
+        vectors = vectors_of_texts(texts, skipped)
     return base.plus(trees, vectors)
 
 
