@@ -6,7 +6,7 @@ from srltk.formats.records import Predicate
 from srltk.srl.inputs import picker
 
 # A re-ranker uses those of these that its training records have.
-OF_PREDICATE = ("b1", "voice", "frame", "class", "clause")
+OF_PREDICATE = ("b1", "voice", "frame", "clause")
 OF_ARGUMENT = ("b3", "marker", "projected-path", "b5")
 USED = OF_PREDICATE + OF_ARGUMENT
 

@@ -21,6 +21,11 @@ def preferences(predicate: Predicate) -> list[tuple[int, int]]:
     return [(a, b) for a, b in permutations(range(len(quality)), 2) if quality[a] > quality[b]]
 
 
+def challenges(predicate: Predicate) -> list[tuple[int, int]]:
+    """The preferences that involve the likeliest labelling: when to leave it, and for what."""
+    return [pair for pair in preferences(predicate) if 0 in pair]
+
+
 def probability_features(predicate: Predicate) -> list[float]:
     """How far each labelling's log-probability is behind the first's."""
     logs = [labelling["log_probability"] for labelling in predicate["nbest"]]

@@ -6,7 +6,7 @@ from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 
 TREES = KernelSettings(TreeSettings())
 QUADRATIC = KernelSettings(vectors=VectorSettings(degree=2))
-TREES_AND_FEATURES = KernelSettings(TreeSettings(weight=0.3), QUADRATIC.vectors)
+TREES_AND_FEATURES = KernelSettings(TreeSettings(), QUADRATIC.vectors)
 TOLERANCE = 0.02  # of the labeller's SVMs: a tighter one takes longer and labels no better
 
 
@@ -64,13 +64,16 @@ RECIPES = {
         decoding=Decoding(n=1),
         reranking=None,
     ),
+    # The defaults. docs/accuracy.md says how they were chosen.
     "verbs": Recipe(
         pruning="near",
         features="verb",
-        boundary=Learner(TREES_AND_FEATURES, "verb-boundary", cost=2.5),
+        boundary=Learner(
+            KernelSettings(TreeSettings(weight=0.3), QUADRATIC.vectors), "verb-boundary", cost=2.5
+        ),
         role=Learner(QUADRATIC, "verb-role", cost=4.0),
-        decoding=Decoding(n=10, margin=7.0),
-        reranking=Reranking(features=True),
+        decoding=Decoding(n=10, margin=3.0),
+        reranking=Reranking(None, features=True, cost=0.2),
     ),
     "nouns": Recipe(
         pruning="near",
@@ -78,8 +81,8 @@ RECIPES = {
         features="noun",
         boundary=Learner(QUADRATIC, "noun-boundary", cost=3.0),
         role=Learner(QUADRATIC, "noun-role", cost=4.0),
-        decoding=Decoding(n=10, margin=7.0),
-        reranking=Reranking(features=True),
+        decoding=Decoding(n=10, margin=3.0),
+        reranking=Reranking(None, features=True, cost=0.2),
     ),
 }
 

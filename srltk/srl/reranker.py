@@ -3,6 +3,9 @@
 The preference kernel between the pairs ⟨a, b⟩ and ⟨c, d⟩ is k(a, c) + k(b, d) - k(a, d) - k(b, c).
 Without a bias a pair's score is then g(a) - g(b), so the winner of a round robin is the labelling
 with the highest g, and one order of each training pair is enough. The model stores g.
+
+A re-ranker with trees learns from all the pairs of a list, as in the paper. One without is our own,
+and learns only from the pairs that include the likeliest labelling, which is quicker and better.
 """
 
 from collections.abc import Iterator
@@ -25,7 +28,7 @@ from srltk.srl.inputs import Inputs
 from srltk.srl.joint_features import USED, joint_features
 from srltk.srl.nbest import DIGITS
 from srltk.srl.predicates import annotated, predicates_in, require
-from srltk.srl.preferences import PROBABILITY_INDEX, preferences, probability_features
+from srltk.srl.preferences import PROBABILITY_INDEX, challenges, preferences, probability_features
 from srltk.srl.recipes import TOLERANCE, Reranking
 from srltk.srl.structures import PROPOSITION_STRUCTURES
 from srltk.srl.vectors import binary_vectors
@@ -71,9 +74,10 @@ def train_reranker(records: list[Record], settings: Reranking) -> Reranker:
     """The n-best lists should come from models that did not see these sentences."""
     records = annotated(records)
     inputs = _inputs_for(records, settings)
+    pairs_of = preferences if settings.structure else challenges
     lists, better, worse, count = [], [], [], 0
     for tree, predicate in _lists(records, inputs):
-        if pairs := preferences(predicate):
+        if pairs := pairs_of(predicate):
             lists.append((tree, predicate))
             better += [count + first for first, _ in pairs]
             worse += [count + second for _, second in pairs]

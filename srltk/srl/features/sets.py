@@ -55,7 +55,7 @@ SETS = {
     "noun-boundary": "noun-common b15H after dependents controller top-controller frame",
     "noun-role": "noun-common b14 first ending top-controller class meaning-A2",
     "verb": "verb-boundary verb-role clause",
-    "noun": "noun-boundary noun-role b3 clause",
+    "noun": "noun-boundary noun-role clause",
 }
 
 
