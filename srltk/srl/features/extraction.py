@@ -16,12 +16,7 @@ from srltk.srl.predicates import candidates_of, predicates_in
 SEPARATOR = "\t"
 FIRST_HASHED_INDEX = 16  # those below are kept for real-valued features
 HASHED_INDICES = 2**31 - 1 - FIRST_HASHED_INDEX
-_SOURCES = {
-    "morphology": "--lexicon with a NomBank release",
-    "nomlex": "--lexicon with a NomBank release",
-    "frames": "--lexicon with a release's frames",
-    "defrel": "training data in which some nouns are their own argument (--harvest)",
-}
+_DEFREL_SOURCE = "training data in which some nouns are their own argument (--harvest)"
 
 
 def missing_features(names: Sequence[str], lexicon: Lexicon) -> list[str]:
@@ -33,7 +28,7 @@ def missing_features(names: Sequence[str], lexicon: Lexicon) -> list[str]:
 def note_missing_features(names: Sequence[str], lexicon: Lexicon) -> None:
     if missing := missing_features(names, lexicon):
         tables = {table for name in missing for table in feature(name).needs} - {*lexicon.digests}
-        sources = sorted({_SOURCES[table] for table in tables})
+        sources = sorted({_DEFREL_SOURCE if name == "defrel" else "--lexicon" for name in tables})
         note(f"going without the features {' '.join(missing)}, which need {' and '.join(sources)}")
 
 
