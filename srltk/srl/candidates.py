@@ -11,6 +11,12 @@ from srltk.syntax.tree import Tree
 _STAGE_FIELDS = ("arguments", "nbest", "choice")
 _NEAR_CHILDREN = {"NP": ("NP", "PP", "SBAR", "VP"), "PP": ("NP", "PP"), "S": ("NP", "VP")}
 _COMPLEMENTS = ("NP", "PP", "S", "SBAR", "ADJP")
+_LIGHT_VERBS = frozenset(
+    """
+    do does did doing done get gets got getting gotten give gives gave giving given have has had
+    having make makes made making take takes took taking taken
+    """.split()  # noqa: SIM905
+)
 
 
 def _sisters(tree: Tree, spine: list[int]) -> Iterator[int]:
@@ -51,6 +57,19 @@ def near(tree: Tree, spine: list[int]) -> Iterator[int]:
                 yield from _support_and_its_arguments(tree, sister)
         elif label in _NEAR_CHILDREN and len(children[sister]) > 1:
             yield from (n for n in children[sister] if labels[n] in _NEAR_CHILDREN[label])
+    if is_verb and len(spine) > 1 and tree.words[tree.starts[spine[0]]].lower() in _LIGHT_VERBS:
+        yield from _object_noun(tree, spine[0])
+
+
+def _object_noun(tree: Tree, verb: int) -> list[int]:
+    """In "take a [look] at it" the noun alone is an argument (AM-PRR in PropBank 3)."""
+    labels, children = tree.labels, tree.children
+    objects = [n for n in children[tree.parents[verb]] if n > verb and labels[n] == "NP"]
+    if not objects or len(children[objects[-1]]) < 2:
+        return []
+    phrase = objects[-1] + (labels[objects[-1] + 1] == "NP")  # without the modifiers that follow
+    nouns = [n for n in children[phrase] if labels[n] in ("NN", "NNS")]
+    return nouns[-1:] if len(children[phrase]) > 1 else []
 
 
 def _is_introducer(tree: Tree, node: int) -> bool:
