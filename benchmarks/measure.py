@@ -4,9 +4,12 @@ import hashlib
 import json
 import os
 import subprocess
-import time
+import sys
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
+
+LAUNCHER = Path(__file__).with_name("launch.py")
 
 
 class Cost(NamedTuple):
@@ -19,15 +22,11 @@ def measure(command, stdin=os.devnull, stdout=os.devnull, fresh=None):
     """`fresh` is a file to remove first, because a perceptron would go on from it."""
     if fresh:
         fresh.unlink(missing_ok=True)
-    with open(stdin, "rb") as source, open(stdout, "wb") as sink:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdin=source, stdout=sink)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    with open(stdin, "rb") as source, open(stdout, "wb") as sink, TemporaryFile() as report:
+        launch = [sys.executable, "-S", LAUNCHER, str(report.fileno()), *command]
+        subprocess.run(launch, stdin=source, stdout=sink, pass_fds=[report.fileno()], check=True)
+        report.seek(0)
+        return Cost(*map(float, report.read().split()))
 
 
 def measure_peer(program, arguments, folder):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +13,9 @@ from srltk.formats.archive import holds_labeller
 from srltk.formats.files import display_name, read_lines, write_items
 from srltk.formats.records import dump_record, parse_record, record_lines
 from srltk.sharding import Shard, take_shard
+
+if TYPE_CHECKING:
+    from srltk.workers import Workers
 
 
 @click.command()
@@ -26,12 +29,14 @@ from srltk.sharding import Shard, take_shard
 @click.option("--probabilities", is_flag=True, help="The scores are probabilities, not margins.")
 @svmlight_options.dialect
 @streaming.stream_options
+@options.workers
 def command(
     model: str | None,
     scores: str | None,
     role: str | None,
     probabilities: bool,
     dialect: str | None,
+    workers: "Workers",
     **stream: Any,
 ) -> None:
     """Add a model's probabilities to each candidate.
@@ -51,7 +56,7 @@ def command(
     if scores:
         _take_scores(scores, role, probabilities, **stream)
     elif model and holds_labeller(model):
-        _classify_records(model, stream)
+        _classify_records(model, workers, stream)
     elif model:
         from srltk.cli.line_learning import classify_lines
 
@@ -59,14 +64,14 @@ def command(
         classify_lines(model, dialect, stream["files"], stream["output"], stream["shard"])
 
 
-def _classify_records(path: str, stream: dict[str, Any]) -> None:
+def _classify_records(path: str, workers: "Workers", stream: dict[str, Any]) -> None:
     from srltk.srl.model import Model, Pipeline
 
     model = Model.load(path)
     if not any(pipeline.local_models for pipeline in model.pipelines):
         raise InputError(f"{path}: this is a re-ranker; 'srltk rerank' applies it")
     job = streaming.Job(partial(model.each, Pipeline.classify))
-    streaming.run_stage(job, streaming.LARGE_BATCH, **stream)
+    streaming.run_stage(job, streaming.LARGE_BATCH, workers=workers, **stream)
 
 
 def _take_scores(

@@ -1,7 +1,7 @@
 """Running a stage over a stream of records, a batch at a time, in constant memory."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -11,6 +11,9 @@ from srltk.formats.files import write_items
 from srltk.formats.records import Record, dump_record, parse_record, record_lines
 from srltk.messages import note, progress
 from srltk.sharding import Shard, take_shard
+
+if TYPE_CHECKING:
+    from srltk.workers import Workers
 
 Stage = Callable[[list[Record]], Any]  # it changes the records in place
 Writer = Callable[[Record], bytes]
@@ -59,11 +62,13 @@ def run_stage(
     encoding: str,
     shard: Shard | None,
     split: Callable[[list[str], str], Iterable[Line]] = record_lines,
+    workers: "Workers | None" = None,
 ) -> None:
     if shard:
         options.refuse_overwriting(output, files)
     lines = take_shard(split(files, encoding), shard)
-    write_items(output, counted(map(job.run, batches(lines, size))))
+    work = batches(lines, size)
+    write_items(output, counted(workers.map(Job.run, job, work) if workers else map(job.run, work)))
 
 
 def batches(lines: Iterable[Line], size: int) -> Iterator[list[Line]]:

@@ -102,7 +102,7 @@ def _check_predicate(predicate: Predicate, length: int) -> None:
     if predicate.get("kind", "verb") not in KINDS:
         raise InputError(f'the "kind" of token {token} must be one of {", ".join(KINDS)}')
     own = predicate.get("gold_predicate_spans", [])
-    if own != [] and not _fits({"role": "V", "spans": own}, length):
+    if own != [] and not _all_fit([{"role": "V", "spans": own}], length):
         raise InputError(f'the "gold_predicate_spans" of token {token} are not within the tree')
     for field in ("gold", "arguments"):
         if not _all_fit(predicate.get(field, []), length):
@@ -171,18 +171,19 @@ def _check_nbest(predicate: Predicate, tree: Tree) -> None:
 
 
 def _all_fit(arguments: Any, length: int) -> bool:
-    return _is_list_of(dict, arguments) and all(_fits(a, length) for a in arguments)
-
-
-def _fits(argument: Argument, length: int) -> bool:
-    match argument:
-        case {"role": str(role), "spans": list(spans)} if role and spans:
-            return all(
-                _is_list_of(int, span) and len(span) == 2 and 0 <= span[0] < span[1] <= length
-                for span in spans
-            )
-    return False
+    """In plain loops, because every stage of a pipe checks every argument."""
+    try:
+        for argument in arguments:
+            role, spans = argument["role"], argument["spans"]
+            if not (type(role) is str and role and type(spans) is list and spans):
+                return False
+            for start, end in spans:
+                if not (type(start) is int is type(end) and 0 <= start < end <= length):
+                    return False
+    except (LookupError, TypeError, ValueError):
+        return False
+    return type(arguments) is list
 
 
 def _is_list_of(kind: type, value: Any) -> bool:
-    return type(value) is list and all(type(item) is kind for item in value)
+    return type(value) is list and {kind}.issuperset(map(type, value))
