@@ -25,7 +25,8 @@ def commands():
 def page():
     sections = [INTRODUCTION]
     for name, command in commands():
-        context = click.Context(command, info_name=name, terminal_width=100)
+        settings = srltk.context_settings | command.context_settings
+        context = click.Context(command, info_name=name, terminal_width=100, **settings)
         sections.append(f"## {name}\n\n```text\n{command.get_help(context)}\n```\n")
     return "\n".join(sections)
 
