@@ -47,6 +47,15 @@ def test_every_parsers_trees_read_alike(model, parser):
     assert pipe(text, f"label -m {model}") == pipe(TREES, f"label -m {model}")
 
 
+def test_label_reads_trees_wherever_convert_does(model, tmp_path):
+    (tmp_path / "bare.mrg").write_text(TREES, encoding="utf-8")
+    (tmp_path / "named.parse").write_text(f"doc7\t3\t{PAUL}\n")
+    label = f"label -m {model}"
+    labelled = pipe("", f"{label} {tmp_path}")
+    assert labelled == pipe("", f"convert --from brackets {tmp_path}", label)
+    assert [record["id"] for record in records(labelled)[-2:]] == ["bare:3", "doc7:3"]
+
+
 def test_another_encoding_needs_the_option():
     for encoding in ("latin-1", "utf-16"):
         saved = TREES.encode(encoding)

@@ -25,9 +25,8 @@ class TreeText(NamedTuple):
 def read_brackets(paths: Iterable[FilePath], encoding: str = "utf-8") -> Iterator[Record]:
     for path in paths:
         for member in tree_files(path):
-            document = document_name(member.path)
-            for number, tree in enumerate(trees_with_ids(member, encoding)):
-                yield tree_record(tree.where, tree.text, tree.id or f"{document}:{number}")
+            for tree in numbered_trees(member.lines(encoding), member.path):
+                yield tree_record(*tree)
 
 
 def write_brackets(records: Iterable[Record]) -> Iterator[bytes]:
@@ -53,17 +52,24 @@ def flat_tree(words: Iterable[str]) -> str:
     return f"(X {' '.join(f'(XX {escape(word)})' for word in words)})"
 
 
-def trees_with_ids(member: Member, encoding: str) -> Iterator[TreeText]:
+def numbered_trees(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[str, str, str]]:
+    """Each tree's place, text and id. One without an id is numbered within its file."""
+    document = document_name(name)
+    for number, tree in enumerate(trees_with_ids(lines, name)):
+        yield tree.where, tree.text, tree.id or f"{document}:{number}"
+
+
+def trees_with_ids(lines: Iterable[tuple[int, str]], name: str) -> Iterator[TreeText]:
     """Lines of document, sentence number and tree; or bare trees, which have no id."""
-    lines = (line for line in member.lines(encoding) if not line[1].isspace())
+    lines = (line for line in lines if not line[1].isspace())
     first = next(lines, None)
     if first is None:
         return
     if not _NAMED_TREE.match(first[1]):
-        yield from (TreeText(*tree) for tree in tree_texts(chain([first], lines), member.path))
+        yield from (TreeText(*tree) for tree in tree_texts(chain([first], lines), name))
         return
     for number, line in chain([first], lines):
-        where = f"{member.path}:{number}"
+        where = f"{name}:{number}"
         match = _NAMED_TREE.match(line)
         if not match:
             raise InputError(f"{where}: expected a document, a sentence number and a tree")

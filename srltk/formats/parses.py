@@ -39,7 +39,9 @@ def with_parses(
 def _paired(
     records: Iterable[Record], path: FilePath, encoding: str
 ) -> Iterator[tuple[Record, TreeText]]:
-    parses = chain.from_iterable(trees_with_ids(member, encoding) for member in tree_files(path))
+    parses = chain.from_iterable(
+        trees_with_ids(member.lines(encoding), member.path) for member in tree_files(path)
+    )
     first = next(parses, None)
     parses = chain([first] if first else [], parses)
     by_id: dict[str | None, TreeText] = {}
