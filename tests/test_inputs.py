@@ -65,13 +65,14 @@ def test_another_encoding_needs_the_option():
         assert read == pipe(TREES, "find-predicates")
 
 
-def test_fragments_and_failed_parses_keep_their_places(model):
-    text = f"{PAUL}\n(FRAG (NP (JJ Nice) (NN hat)))\n(())\n{PAUL}\n"
+@pytest.mark.parametrize("failure", ["(())", "SENTENCE_SKIPPED_OR_UNPARSABLE"])
+def test_fragments_and_failed_parses_keep_their_places(model, failure):
+    text = f"{PAUL}\n(FRAG (NP (JJ Nice) (NN hat)))\n{failure}\n{PAUL}\n"
     labelled = records(pipe(text, f"label -m {model}"))
     assert [record["id"] for record in labelled] == [f"stdin:{at}" for at in range(4)]
     assert labelled[2]["predicates"] == []
     assert labelled[0]["predicates"] == labelled[3]["predicates"] != []
-    assert pipe("(())", f"label -m {model} --to readable") == "\n"
+    assert pipe(failure, f"label -m {model} --to readable") == "\n"
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from srltk.syntax.tree import Tree, escape, parse_tree
 
 _TREE_FILES = (".mrg", ".parse", ".tree", ".trees", ".ptb")
 _COPYRIGHT_BANNER = "*x*"
+_CORENLP_FAILURE = "SENTENCE_SKIPPED_OR_UNPARSABLE"
 _NAMED_TREE = re.compile(r"\s*([^\s(]\S*)\s+([0-9]+)\s+(\(.*)")
 
 
@@ -85,6 +86,8 @@ def tree_texts(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[st
         if not parts:
             if not line or line.startswith(_COPYRIGHT_BANNER):
                 continue
+            if line == _CORENLP_FAILURE:
+                line = "(())"
             if line[0] != "(":
                 raise InputError(f"{name}:{number}: {_why_not_a_tree(line)}")
             first, depth, size = number, 0, 0
