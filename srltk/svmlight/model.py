@@ -17,7 +17,7 @@ from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings
 from srltk.learn.svm import Svm
 from srltk.svmlight.flags import RER_LONGEST_SEQUENCE, KernelFlags, flags_for
-from srltk.svmlight.header import SIGNATURE, Header, parse_header
+from srltk.svmlight.header import Header, parse_header
 from srltk.svmlight.lines import example_lines, in_dialect
 
 _RER_INDEX_WITHOUT_VECTORS = 10
@@ -43,11 +43,6 @@ class Model:
                     "does not say which made it; give --dialect or set SRLTK_DIALECT"
                 )
         return scores
-
-
-def is_model(path: FilePath) -> bool:
-    with open_input(path) as stream:
-        return SIGNATURE.encode() in stream.read(2 * len(SIGNATURE))
 
 
 def read_model(path: FilePath, dialect: str | None = None) -> Svm:
