@@ -8,6 +8,7 @@ import click
 
 from srltk.display.marks import Mark, predicate_marks, why_not_drawn
 from srltk.formats.props_columns import CONTINUATION
+from srltk.formats.readable import bracketed
 from srltk.formats.records import Predicate, Record, words_of
 from srltk.formats.roles import PREDICATE
 from srltk.syntax.tree import Tree, parse_tree
@@ -47,30 +48,30 @@ def _rows(predicate: Predicate, words: list[str]) -> list[tuple[str, str]]:
     gold, answer = predicate_marks(predicate)
     if gold is None or answer is None:
         title = lemma if gold is None else f"{lemma} (gold)"
-        return [(title, _bracketed(words, token, gold or answer or []))]
-    rows = [(lemma, _bracketed(words, token, answer))]
+        return [(title, _marked(words, token, gold or answer or []))]
+    rows = [(lemma, _marked(words, token, answer))]
     if any(mark.error for mark in gold + answer):
-        rows.append(("(gold)", _bracketed(words, token, gold)))
+        rows.append(("(gold)", _marked(words, token, gold)))
     return rows
 
 
-def _bracketed(words: list[str], token: int, marks: list[Mark]) -> str:
+def _marked(words: list[str], token: int, marks: list[Mark]) -> str:
     pieces = [
         (start, end, CONTINUATION * (index > 0) + _inert(mark.role), mark)
         for mark in marks
         for index, (start, end) in enumerate(mark.spans)
     ]
-    before, after = [""] * len(words), [""] * len(words)
+    brackets = []
     colours: list[str | None] = [None] * len(words)
     for start, end, label, mark in sorted(pieces, key=lambda piece: (piece[0], -piece[1])):
         colour = _COLOURS.get(mark.family)
         sign = click.style(ERROR_SIGN, fg="red", bold=True) if mark.error else ""
-        before[start] += f"{click.style(f'[{label}', fg=colour, bold=True)}{sign} "
-        after[end - 1] = click.style("]", fg=colour, bold=True) + after[end - 1]
+        opening, closing = (click.style(text, fg=colour, bold=True) for text in (f"[{label}", "]"))
+        brackets.append((start, end, opening + sign, closing))
         colours[start:end] = [colour] * (end - start)
     shown = [click.style(w, fg=c) if c else w for w, c in zip(words, colours, strict=True)]
     shown[token] = click.style(f"[{PREDICATE} {words[token]}]", bold=True)
-    return " ".join(map("".join, zip(before, shown, after, strict=True)))
+    return bracketed(shown, reversed(brackets))
 
 
 def _drawn(tree: Tree, words: list[str]) -> str:

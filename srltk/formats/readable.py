@@ -16,8 +16,14 @@ def write_readable(records: Iterable[Record]) -> Iterator[bytes]:
 
 
 def _line(words: list[str], spans: list[LabelledSpan]) -> str:
+    text = bracketed(words, [(start, end, f"[{label}", "]") for label, start, end in spans])
+    return " ".join(text.splitlines()) + "\n"
+
+
+def bracketed(words: list[str], brackets: Iterable[tuple[int, int, str, str]]) -> str:
+    """Each is a start, an end, an opening and a closing. Of equal spans, the last is outermost."""
     shown = list(words)
-    for label, start, end in sorted(spans, key=lambda span: span[2] - span[1]):
-        shown[start] = f"[{label} {shown[start]}"
-        shown[end - 1] += "]"
-    return " ".join(" ".join(shown).splitlines()) + "\n"
+    for start, end, opening, closing in sorted(brackets, key=lambda each: each[1] - each[0]):
+        shown[start] = f"{opening} {shown[start]}"
+        shown[end - 1] += closing
+    return " ".join(shown)
