@@ -161,8 +161,9 @@ def _write_features(kernel: "Kernel", labels: list["Floats"], outputs: tuple[str
         vectors = kernel.design(np.arange(kernel.size)).coordinates()
     except NoExplicitForm:
         raise InputError(
-            "this kernel has no explicit features, or too many on these examples; SST, ST, linear "
-            "kernels and polynomials of binary features have them, and --gram always works"
+            "this kernel has no explicit features, or too many on these examples; SST, ST, "
+            "--vector-kernel linear and polynomials of binary features have them, and --gram "
+            "always works"
         ) from None
     vectors, first = vectors._replace(columns=vectors.columns + 1), 0
     with ExitStack() as stack:  # so that no file is replaced unless all are
