@@ -10,8 +10,8 @@ from srltk.cli.main import srltk
 PAGE = Path(__file__).with_name("commands.md")
 INTRODUCTION = """# Commands
 
-This is each command's `--help`; `make docs` rewrites it. Stages read the named files or standard input
-and write standard output. Messages go to standard error.
+This is each command's `--help`; `make docs` rewrites it. Stages read the named files or standard
+input and write standard output. Messages go to standard error.
 """
 
 
