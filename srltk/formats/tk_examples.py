@@ -141,7 +141,7 @@ def _parse(text: bytes, name: str, first_line: int) -> tuple[Block, int]:
 
 def _explain(fault: int, text: bytes) -> str:
     if fault == _LABEL and text.startswith(b"{"):
-        return "this is a record, not an example line; stages write those with '--to tk', or see --task"
+        return "this is a record, not an example line; stages write those with '--to tk'"
     if fault == _LABEL and text.startswith(b"("):
         return "this is a bare tree; an example line is 'LABEL |BT| TREE |ET|'"
     if fault == _LABEL and b"\0" in text:

@@ -41,7 +41,7 @@ def _line(label: str, candidate: Candidate) -> str:
 
 
 def pair_lines(record: Record, structure: str) -> Iterator[str]:
-    """Preference pairs in both orders, for ``-t 11`` or ``-t 12``; all pairs if there is no gold."""
+    """Preference pairs in both orders, for ``-t 11`` or ``-t 12``; without gold, all pairs."""
     for _, tree, predicate in predicates_in([record]):
         build = PROPOSITION_STRUCTURES[structure]
         trees = [build(tree, predicate, dict(each["nodes"])) for each in predicate["nbest"]]
