@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from srltk.compiled import Floats
 from srltk.formats.records import Predicate
 from srltk.srl.inputs import picker
 
@@ -9,6 +12,8 @@ from srltk.srl.inputs import picker
 OF_PREDICATE = ("b1", "voice", "frame", "clause")
 OF_ARGUMENT = ("b3", "marker", "projected-path", "b5")
 USED = OF_PREDICATE + OF_ARGUMENT
+_LINEAR_SCALE, _LOG_SCALE = 0.5, 0.175
+_LEAST = 1e-6
 
 
 def joint_features(predicate: Predicate, names: Sequence[str]) -> Iterator[list[str]]:
@@ -23,7 +28,7 @@ def joint_features(predicate: Predicate, names: Sequence[str]) -> Iterator[list[
     voice = "".join(pair for pair in about if pair.startswith("voice="))
     for labelling in predicate["nbest"]:
         nodes = labelling["nodes"]
-        core = [(node, role) for node, role in nodes if role[:1] == "A" and len(role) == 2]
+        core = [(node, role) for node, role in nodes if _is_core(role)]
         order = [role for _, role in core]
         order.insert(sum(starts[node] < predicate["token"] for node, _ in core), "V")
         sequence, present = " ".join(order), " ".join(sorted(order))
@@ -39,3 +44,30 @@ def joint_features(predicate: Predicate, names: Sequence[str]) -> Iterator[list[
             if role[:2] in ("R-", "C-") and role[2:] not in roles[:at]:
                 features.append(f"orphan={role[0]}")
         yield features
+
+
+def confidence_features(predicates: Sequence[Predicate]) -> Floats:
+    """A row for each labelling: how sure the local models were of its core and other arguments.
+
+    The search multiplies p(argument) and p(role) as if both were equally reliable and every error
+    cost the same. Sums over the arguments of each part let the re-ranker weigh them afresh for F1.
+    """
+    arguments, height = [], 0
+    for predicate in predicates:
+        by_node = {candidate["node"]: candidate for candidate in predicate["candidates"]}
+        for labelling in predicate["nbest"]:
+            for node, role in labelling["nodes"]:
+                candidate = by_node[node]
+                given = candidate.get("boundary", 1), candidate.get("roles", {}).get(role, 1)
+                arguments.append((2 * height + _is_core(role), *given))
+            height += 1
+    groups, boundary, role = np.array(arguments, float).reshape(-1, 3).T
+    linear = np.array([np.ones(len(role)), boundary, role, boundary * role])
+    logs = np.log(np.maximum([boundary, 1 - boundary, role], _LEAST))
+    terms = [*(_LINEAR_SCALE * linear), *(_LOG_SCALE * logs)]
+    sums = [np.bincount(groups.astype(int), term, 2 * height) for term in terms]
+    return np.array(sums, float).T.reshape(height, -1)
+
+
+def _is_core(role: str) -> bool:
+    return role[:1] == "A" and len(role) == 2

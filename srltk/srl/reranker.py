@@ -4,8 +4,9 @@ The preference kernel between the pairs ⟨a, b⟩ and ⟨c, d⟩ is k(a, c) + k
 Without a bias a pair's score is then g(a) - g(b), so the winner of a round robin is the labelling
 with the highest g, and one order of each training pair is enough. The model stores g.
 
-A re-ranker with trees learns from all the pairs of a list, as in the paper. One without is our own,
-and learns only from the pairs that include the likeliest labelling, which is quicker and better.
+A re-ranker with trees learns from all the pairs of a list, as in the paper. One without is our own:
+it learns only from the pairs that include the likeliest labelling, which is quicker and better, and
+it also sees how sure the local models were of each argument.
 """
 
 from collections.abc import Iterator
@@ -25,7 +26,7 @@ from srltk.learn.problem import Problem
 from srltk.learn.solver import Solver
 from srltk.learn.svm import Svm
 from srltk.srl.inputs import Inputs
-from srltk.srl.joint_features import USED, joint_features
+from srltk.srl.joint_features import USED, confidence_features, joint_features
 from srltk.srl.nbest import DIGITS
 from srltk.srl.predicates import annotated, predicates_in, require
 from srltk.srl.preferences import PROBABILITY_INDEX, challenges, preferences, probability_features
@@ -100,25 +101,30 @@ def train_reranker(records: list[Record], settings: Reranking) -> Reranker:
 def labelling_examples(
     base: Examples, lists: list[tuple[Tree, Predicate]], structure: str | None, inputs: Inputs
 ) -> Examples:
-    """Each labelling's tree, and a vector of its log-probability and its flat features."""
+    """Each labelling's tree, and a vector of its real-valued and its flat features."""
+    predicates = [predicate for _, predicate in lists]
+    reals = np.array([[value] for p in predicates for value in probability_features(p)])
     trees = None
     if structure:
         build = PROPOSITION_STRUCTURES[structure]
         trees = [
             build(t, p, dict(labelling["nodes"])) for t, p in lists for labelling in p["nbest"]
         ]
-    behind = [value for _, predicate in lists for value in probability_features(predicate)]
+    elif inputs.features:
+        reals = np.hstack([reals, confidence_features(predicates)])
     rows = (
-        [row for _, p in lists for row in joint_features(p, inputs.features)]
+        [row for p in predicates for row in joint_features(p, inputs.features)]
         if inputs.features
-        else [[]] * len(behind)
+        else [[]] * len(reals)
     )
     starts, columns, values = binary_vectors(rows)
-    scaled = np.array(behind, np.float32)  # as an exported model has it
+    height, width = reals.shape
+    places = np.repeat(starts[:-1], width)
+    exported = reals.astype(np.float32).ravel()  # as an exported model has them
     vectors = Sparse(
-        starts + np.arange(len(starts)),
-        np.insert(columns, starts[:-1], PROBABILITY_INDEX),
-        np.insert(_FEATURE_VALUE * values, starts[:-1], scaled),
+        starts + width * np.arange(height + 1),
+        np.insert(columns, places, np.tile(PROBABILITY_INDEX + np.arange(width), height)),
+        np.insert(_FEATURE_VALUE * values, places, exported),
     )
     return base.plus(trees, vectors)
 

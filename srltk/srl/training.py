@@ -36,19 +36,21 @@ def train(
     records = completed(annotated(records))
     lexicon = build_lexicon(releases, records)
     plan = {KINDS: recipe} if recipe else {k: RECIPES[name] for k, name in DEFAULT_RECIPES.items()}
-    pipelines = []
-    for kinds, chosen in plan.items():
-        share = only(records, lambda predicate: predicate["kind"] in kinds)  # noqa: B023
-        if (
-            any(predicate["gold"] for record in share for predicate in record["predicates"])
-            or recipe
-        ):
-            pipelines.append(
-                replace(train_pipeline(share, chosen, lexicon, workers), kinds=[*kinds])
-            )
+    shares = {kinds: only(records, lambda p: p["kind"] in kinds) for kinds in plan}  # noqa: B023
+    plan = {kinds: each for kinds, each in plan.items() if recipe or _has_arguments(shares[kinds])}
+    features = " ".join(each.features or "" for each in plan.values())
+    note_missing_features(feature_names(features), lexicon)
+    pipelines = [
+        replace(train_pipeline(shares[kinds], each, lexicon, workers), kinds=[*kinds])
+        for kinds, each in plan.items()
+    ]
     needed = {table for p in pipelines for m in p.local_models for table in m.inputs.lexicon}
     finder, senses = train_finder(sources, lexicon.frames), train_senses(records)
     return Model(pipelines, lexicon.only(needed), finder, senses)
+
+
+def _has_arguments(records: list[Record]) -> bool:
+    return any(predicate["gold"] for record in records for predicate in record["predicates"])
 
 
 def train_pipeline(
@@ -73,7 +75,6 @@ def train_pipeline(
 def prepared_pipeline(records: list[Record], recipe: Recipe, lexicon: Lexicon) -> Pipeline:
     """A pipeline without models, having prepared the records in place."""
     features = feature_names(recipe.features or "")
-    note_missing_features(features, lexicon)
     pipeline = Pipeline([*KINDS], recipe.pruning, recipe.structure, features, recipe.decoding)
     pipeline.prepare(records, lexicon)
     return pipeline
