@@ -49,10 +49,10 @@ def main():
 
 
 def print_table(headings, rows):
-    print(f"| {' | '.join(headings)} |\n| --- |{' ---: |' * (len(headings) - 1)}")
-    for cells in rows:
+    for number, cells in enumerate(rows):
+        if number == 0:
+            print(f"\n| {' | '.join(headings)} |\n| --- |{' ---: |' * (len(headings) - 1)}")
         print(f"| {' | '.join(cells)} |", flush=True)
-    print()
 
 
 if __name__ == "__main__":
