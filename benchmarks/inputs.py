@@ -42,6 +42,8 @@ class Inputs:
         elif part.isdigit():
             with open(self[f"{stem}.train"], "rb") as lines:
                 path.write_bytes(b"".join(islice(lines, int(part))))
+        elif part == "tenfold":
+            path.write_bytes(self[f"{stem}.train"].read_bytes() * 10)
         elif part == "probe":  # unseen lines on which two models' scores are compared
             with open(self[f"{stem}.dev"], "rb") as lines:
                 path.write_bytes(b"".join(islice(lines, 2000)))
@@ -82,10 +84,13 @@ class Inputs:
         subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=self.folder, check=True)
 
 
+def _tree(record):
+    return re.search(r'"tree":"(.*?\))","', record)[1]
+
+
 def _sentence(_, record):
     """A whole sentence's tree, and whether it has a temporal modifier."""
-    tree = re.search(r'"tree":"(.*?\))","', record)[1]
-    return f"{'+1' if 'AM-TMP' in record else '-1'} |BT| {tree} |ET|\n"
+    return f"{'+1' if 'AM-TMP' in record else '-1'} |BT| {_tree(record)} |ET|\n"
 
 
 def _tags(_, line):
@@ -102,6 +107,7 @@ def _vector(_, line):
 
 # A kind of input, the kind that it is made from, and how each numbered line changes.
 _DERIVED = {
+    "bare": ("", lambda _, record: f"{_tree(record)}\n"),
     "sentences": ("", _sentence),
     "tags": ("-boundary", _tags),
     "vectors": ("-boundary-flat", _vector),

@@ -1,13 +1,15 @@
-"""The labeller's commands and start-up, each beside the yardstick that it is held to."""
+"""The labeller, start-up and waiting times, each beside the yardstick that it is held to."""
 
 import subprocess
 import sys
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import svm
-from measure import measure, measure_ours, seconds
+from measure import measure, measure_ours, measure_peer, seconds
 
 HEADINGS = ("Work", "srltk", "MB", "Yardstick", "Its time", "srltk ÷ yardstick")
 READ_TREES = """
@@ -22,6 +24,7 @@ for _ in range(3):
 print(sorted(times)[1])
 """
 CACHED_CALL = "import numba\n\n@numba.njit(cache=True)\ndef one():\n    return 1\n\none()\n"
+ONE_AT_A_TIME = Path(__file__).with_name("one_at_a_time.py")
 PIPE = """
 srltk extract-ast -m {model} {records} | srltk mark-boundary | srltk extract-features -m {model} |
 srltk classify -m {model} | srltk nbest-viterbi -m {model} | srltk rerank -m {model}
@@ -43,8 +46,18 @@ class Bench:
 
     @cached_property
     def label(self):
-        command = ["srltk", "label", "-m", self.model, self.inputs["ewt.train"]]
-        return measure_ours(command, stdout=self.folder / "labelled")
+        return self.label_on("ewt.train")
+
+    @cached_property
+    def pipe(self):
+        return self.pipe_on("ewt.train")
+
+    def label_on(self, records):
+        return measure_ours(["srltk", "label", "-m", self.model, self.inputs[records]])
+
+    def pipe_on(self, records):
+        pipe = PIPE.format(model=self.model, records=self.inputs[records])
+        return measure_ours(["bash", "-o", "pipefail", "-c", pipe])
 
 
 class Row(NamedTuple):
@@ -67,42 +80,41 @@ def _label(bench):
 
 
 def _pipe(bench):
-    pipe = PIPE.format(model=bench.model, records=bench.inputs["ewt.train"])
-    return measure_ours(["bash", "-o", "pipefail", "-c", pipe]), bench.label.seconds
+    return bench.pipe, bench.label.seconds
+
+
+def _label_tenfold(bench):
+    return bench.label_on("ewt.tenfold"), bench.label.seconds
+
+
+def _pipe_tenfold(bench):
+    return bench.pipe_on("ewt.tenfold"), bench.pipe.seconds
 
 
 def _train(bench):
     inputs = bench.inputs
     command = ["srltk", "train", inputs["wsj.train"], "--lexicon", inputs.nltk / "propbank.zip"]
     ours = measure_ours([*command, "-o", bench.folder / "wsj-model"])
-    return ours, "1.2" in bench.peers and svm.FIFTY_THOUSAND.peer(inputs, bench.peers)[
-        0
-    ].cpu_seconds
+    if "1.2" not in bench.peers:
+        return ours, None
+    theirs, _ = svm.FIFTY_THOUSAND.peer(inputs, bench.peers)
+    return ours, theirs.cpu_seconds
 
 
 def _score(bench):
     gold, answers = bench.folder / "gold.props", bench.folder / "answers.props"
-    labelled = bench.folder / "labelled-by-dev"  # by a weak model, so that there are errors
-    measure(
-        [
-            "srltk",
-            "label",
-            "-m",
-            bench.inputs["tree-kernels"],
-            bench.inputs["ewt.train"],
-            "-o",
-            labelled,
-        ]
-    )
+    labelled = bench.folder / "labelled"
+    weak_model = bench.inputs["tree-kernels"]  # so that there are errors to count
+    measure(["srltk", "label", "-m", weak_model, bench.inputs["ewt.train"], "-o", labelled])
     measure(["srltk", "convert", "--to", "props", "--gold", labelled, "-o", gold])
     measure(["srltk", "convert", "--to", "props", labelled, "-o", answers])
     ours = measure_ours(["srltk", "eval-conll", gold, answers])
     return ours, bench.scorer and measure_ours(["perl", bench.scorer, gold, answers]).seconds
 
 
-def _start(*arguments):
+def _start(*arguments, source="wsj.1"):
     def row(bench):
-        ours = measure_ours(["srltk", *arguments], stdin=bench.inputs["wsj.1"])
+        ours = measure_ours(["srltk", *arguments], stdin=bench.inputs[source])
         return ours, measure_ours([sys.executable, "-c", "import click, orjson"]).seconds
 
     return row
@@ -113,7 +125,7 @@ def _tiny(program):
         script, model = bench.folder / "cached_call.py", bench.folder / "tiny.model"
         script.write_text(CACHED_CALL)
         examples = bench.inputs[svm.TINY.examples]
-        ours = measure_ours(["svm_learn", "-t", "5", examples, model])
+        ours = measure_ours(_learn_tiny(bench))
         if program == "svm_classify":
             ours = measure_ours([program, examples, model, bench.folder / "our.predictions"])
         return ours, measure_ours([sys.executable, script]).seconds
@@ -121,15 +133,48 @@ def _tiny(program):
     return row
 
 
+def _one_at_a_time(bench):
+    examples, model = bench.inputs["wsj-boundary.probe"], bench.folder / "our.model"
+    flags = ["--dialect", "1.2", *svm.SST.split()]
+    measure(["svm_learn", *flags, bench.inputs[svm.FIFTY_THOUSAND.examples], model])
+    ours = measure_ours([sys.executable, ONE_AT_A_TIME, model], stdin=examples)
+    if "1.2" not in bench.peers:
+        return ours, None
+    theirs, _ = measure_peer(bench.peers["1.2"] / "svm_classify", [examples, model], bench.folder)
+    return ours, theirs.cpu_seconds
+
+
+def _first_run(command_for):
+    def row(bench):
+        command = command_for(bench)
+        with TemporaryDirectory() as empty:
+            ours = measure(["env", f"NUMBA_CACHE_DIR={empty}", *command])
+        return ours, measure_ours(command).seconds
+
+    return row
+
+
+def _learn_tiny(bench):
+    return ["svm_learn", "-t", "5", bench.inputs[svm.TINY.examples], bench.folder / "tiny.model"]
+
+
 IMPORTS, NUMBA = "`import click, orjson`", "`import numba` and a cached call"
 ROWS = [
     Row("`label`, EWT's 12,542 training sentences", "NLTK reads the trees", _label, True),
     Row("The same as a pipe of six stages", "`label`", _pipe, True),
+    Row("`label`, ten times the input", "`label`", _label_tenfold, True),
+    Row("The pipe, ten times the input", "The pipe", _pipe_tenfold, True),
     Row("`train`, WSJ sample, with the re-ranker", "SVM-light-TK on 50,000 trees", _train),
     Row("`eval-conll`, 40,482 propositions", "`srl-eval.pl`", _score),
     Row("`srltk --help`", IMPORTS, _start("--help")),
     Row("`extract-ast`, one sentence", IMPORTS, _start("extract-ast")),
     Row("`convert`, one sentence", IMPORTS, _start("convert", "--to", "props")),
+    Row(
+        "`find-predicates`, one bare tree", IMPORTS, _start("find-predicates", source="wsj-bare.1")
+    ),
     Row("`svm_learn`, 200 trees", NUMBA, _tiny("svm_learn")),
     Row("`svm_classify`, 200 trees", NUMBA, _tiny("svm_classify")),
+    Row("`svm_classify`, 2,000 lines one at a time", "SVM-light-TK on a file", _one_at_a_time),
+    Row("`svm_learn`, 200 trees, first run", "Later runs", _first_run(_learn_tiny)),
+    Row("`demo`, first run", "Later runs", _first_run(lambda _: ["srltk", "demo"])),
 ]
