@@ -6,7 +6,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from srltk.cli.convert import command
+from srltk.cli.main import srltk as group
 from srltk.errors import InputError
 from srltk.formats.documents import Documents
 from srltk.formats.registry import WRITERS
@@ -28,7 +28,9 @@ RECORD = {
 
 
 def convert(*arguments, stdin=b""):
-    result = CliRunner().invoke(command, list(map(str, arguments)), stdin, catch_exceptions=False)
+    result = CliRunner().invoke(
+        group, ["convert", *map(str, arguments)], stdin, catch_exceptions=False
+    )
     assert result.exit_code == 0, result.output
     return result.stdout
 

@@ -9,7 +9,7 @@ import nltk
 import pytest
 from click.testing import CliRunner
 
-from srltk.cli.parse import command
+from srltk.cli.main import srltk as group
 from srltk.errors import InputError
 from srltk.syntax.parser import split_words
 from srltk.syntax.tree import escape
@@ -50,7 +50,9 @@ def parse(tmp_path, monkeypatch):
     install_model(tmp_path)
 
     def parse(text, *options):
-        return CliRunner().invoke(command, ["-", *options], input=text, catch_exceptions=False)
+        return CliRunner().invoke(
+            group, ["parse", "-", *options], input=text, catch_exceptions=False
+        )
 
     return parse
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from srltk.cli.eval_conll import command
+from srltk.cli.main import srltk as group
 from srltk.errors import InputError
 from srltk.formats.props_columns import join_pieces, read_blocks
 from srltk.scoring.counts import Counts, count_arguments, score_records
@@ -49,7 +49,7 @@ def column(cells):
 
 
 def invoke(*arguments):
-    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(group, ["eval-conll", *map(str, arguments)], catch_exceptions=False)
 
 
 @pytest.fixture

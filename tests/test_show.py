@@ -12,7 +12,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from srltk.cli.show import command
+from srltk.cli.main import srltk as group
 from srltk.display.terminal import record_text, wants_colour
 from srltk.errors import InputError
 
@@ -34,7 +34,11 @@ def record(**fields):
 
 def show(records, *options):
     lines = "".join(json.dumps(each) + "\n" for each in records)
-    return CliRunner().invoke(command, ["-", *options], input=lines, catch_exceptions=False).stdout
+    return (
+        CliRunner()
+        .invoke(group, ["show", "-", *options], input=lines, catch_exceptions=False)
+        .stdout
+    )
 
 
 def test_roles_are_bracketed():

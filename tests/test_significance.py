@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from scipy.stats import chi2_contingency
 
-from srltk.cli.eval_conll import command
+from srltk.cli.main import srltk as group
 from srltk.scoring.counts import Counts, Scores, Tally
 from srltk.scoring.significance import chi_square, compare
 
@@ -55,9 +55,9 @@ def test_comparing_two_files(tmp_path):
     good, bad = tmp_path / "good", tmp_path / "bad"
     good.write_text("go (V*)\n- (A0*)\n\n" * 40)
     bad.write_text("go (V*)\n- (A0*)\n\ngo (V*)\n- (A1*)\n\n" * 20)
-    arguments = [str(good), str(good), "--compare", str(bad)]
-    tests = json.loads(CliRunner().invoke(command, [*arguments, "--json"]).stdout)["comparison"]
+    arguments = ["eval-conll", str(good), str(good), "--compare", str(bad)]
+    tests = json.loads(CliRunner().invoke(group, [*arguments, "--json"]).stdout)["comparison"]
     assert tests["identification"]["bootstrap_p"] == 1
     assert tests["overall"]["difference"] == 50
     assert max(tests["overall"]["bootstrap_p"], tests["overall"]["chi_square_p"]) < 0.001
-    assert "overall   100.00   50.00  +50.00" in CliRunner().invoke(command, arguments).stdout
+    assert "overall   100.00   50.00  +50.00" in CliRunner().invoke(group, arguments).stdout
