@@ -20,11 +20,15 @@ import srltk
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--data", type=Path, required=True, help="as for SRLTK_TEST_DATA")
-    parser.add_argument("--work", type=Path, required=True, help="for inputs and the peer's runs")
+    parser.add_argument("--data", type=whole_path, required=True, help="as for SRLTK_TEST_DATA")
+    parser.add_argument(
+        "--work", type=whole_path, required=True, help="for inputs and the peer's runs"
+    )
     for version in ("1.2", "1.5"):
-        parser.add_argument(f"--peer-{version}", type=Path, help=f"SVM-light-TK {version}'s folder")
-    parser.add_argument("--scorer", type=Path, help="srl-eval.pl")
+        parser.add_argument(
+            f"--peer-{version}", type=whole_path, help=f"SVM-light-TK {version}'s folder"
+        )
+    parser.add_argument("--scorer", type=whole_path, help="srl-eval.pl")
     parser.add_argument("--long", action="store_true", help="add the rows that take hours")
     parser.add_argument("--only", default="", metavar="REGEX", help="just the rows that match")
     arguments = parser.parse_args()
@@ -32,7 +36,8 @@ def main():
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     compileall.compile_dir(Path(srltk.__file__).parent, quiet=1)  # as installing a wheel does
     arguments.work.mkdir(parents=True, exist_ok=True)
-    inputs = Inputs(arguments.data.resolve(), arguments.work.resolve())
+    os.chdir(arguments.work)  # transduction leaves a file in the current folder
+    inputs = Inputs(arguments.data, arguments.work)
     peers = {
         name[5:]: path for name, path in vars(arguments).items() if name[:5] == "peer_" and path
     }
@@ -46,6 +51,10 @@ def main():
     if re.search(arguments.only, "Maximum entropy"):
         releases = [inputs.nltk / "nombank.1.0.zip"]
         print_table(maxent.HEADINGS, maxent.rows([inputs["nom.train"]], releases))
+
+
+def whole_path(text):
+    return Path(text).resolve()
 
 
 def print_table(headings, rows):

@@ -85,7 +85,8 @@ ROWS = [
     Learn("SST + cubic, 20,000", "-t 5 -C + -c 1", FLAT),
     Learn("SST + cubic, 200,000", "-t 5 -C + -c 1", "wsj-boundary-flat.200000", is_long=True),
     Learn("PTK, 20,000 trees", "-t 5 -F 3 -c 1", TREES, "1.5"),
-    Learn("PAS-tl re-ranker, 20,000 pairs", "-t 11 -c 1", "wsj-pairs.20000"),
+    # With the trees alone, -t 11, the original fails on these pairs: its threshold is NaN.
+    Learn("PAS-tl re-ranker, 20,000 pairs", "-t 12 -c 1", "wsj-pairs.20000"),
     Learn("SST, 5,000 near-duplicates", SST, "stress.train"),
     Classify("Classify 200 trees, model from 200", TINY, "wsj-boundary.200"),
     Classify(
@@ -111,8 +112,8 @@ ROWS = [
     Learn("Regression, SST, 20,000", f"-z r {SST}", TREES),
     Learn("Removing inconsistent examples, SST, 20,000", f"-i 1 {SST}", TREES),
     Learn("Perceptron, SST, 20,000", "-z P -t 5", TREES, "1.5"),
-    Learn("Transduction, SST, 20,000", SST, "wsj-unlabelled.20000", is_long=True),
-    Learn("Leave-one-out, SST, 20,000", f"-x 1 {SST}", TREES, is_long=True),
+    Learn("Transduction, SST, 20,000", SST, "wsj-unlabelled.20000"),
+    Learn("Leave-one-out, SST, 20,000", f"-x 1 {SST}", TREES),
     Learn("SST, all WSJ training candidates", SST, "wsj-boundary.train", None),
     Learn("SST, 169,000 EWT trees †", SST, "ewt-boundary.169000", None),
     Learn("SST, 1,690,000 EWT trees †", SST, "ewt-boundary.1690000", None, True),
