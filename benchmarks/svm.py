@@ -110,7 +110,8 @@ ROWS = [
     Learn("RBF, 20,000", "-t 5 -C V -S 2 -N 1 -g 0.05 -c 1", VECTORS),
     Learn("Sigmoid, 20,000", "-t 3 -s 0.02 -r -0.5 -c 1", VECTORS),
     Learn("Regression, SST, 20,000", f"-z r {SST}", TREES),
-    Learn("Removing inconsistent examples, SST, 20,000", f"-i 1 {SST}", TREES),
+    # Which examples end at their bound, and are removed, depends on a looser tolerance.
+    Learn("Removing inconsistent examples, SST, 20,000", f"-i 1 -e 0.00001 {SST}", TREES),
     Learn("Perceptron, SST, 20,000", "-z P -t 5", TREES, "1.5"),
     Learn("Transduction, SST, 20,000", SST, "wsj-unlabelled.20000"),
     Learn("Leave-one-out, SST, 20,000", f"-x 1 {SST}", TREES),

@@ -80,11 +80,12 @@ class Conjunctions:
         sources, coefficients = sources[used], coefficients[used]
         scores = np.empty((len(targets), coefficients.shape[1]))
         scores[:] = self.weights[0] * coefficients.sum(axis=0)
+        nonzero = Sparse.from_dense(coefficients)  # in one-vs-all, a few of a vector's dozens
 
         def score(part: slice) -> None:
             walk = self._walk(np.concatenate([sources, targets[part]]))
             table = np.empty((self.feature_count + 1, coefficients.shape[1]))
-            _score(walk, self.weights, coefficients, table, scores[part])
+            _score(walk, self.weights, nonzero, table, scores[part])
 
         share = max(len(targets) // core_count() + 1, len(sources) // 4)
         in_threads(score, slices(len(targets), min(share, max(_MOST_TARGETS, len(sources)))))
@@ -141,21 +142,23 @@ def _mine(
 
 
 @compiled
-def _score(w: _Walk, by_size: Floats, coefficients: Floats, table: Floats, scores: Floats) -> None:
+def _score(w: _Walk, by_size: Floats, coefficients: Sparse, table: Floats, scores: Floats) -> None:
     """A group lists its sources first, and keeps where its targets start."""
-    sources, top = len(coefficients), 1
+    sources, top = len(coefficients.starts) - 1, 1
     _set_group(w.groups[0], 0, len(w.ends), 0, sources)
     while top:
         top -= 1
         first, end, size, middle = w.groups[top]
-        found = _find_extensions(w, first, middle)
+        has_subgroups = size + 2 < len(by_size)
+        # Subgroups are visited in the order of their slots, which only the sources may decide.
+        by_sources = has_subgroups or middle - first <= end - middle
+        found = _find_extensions(w, first if by_sources else middle, middle if by_sources else end)
         table[: found + 1] = 0.0
         for member in range(first, middle):
-            for feature in w.features[_remaining(w, member)]:
-                add_row(table, w.slots[feature], coefficients, w.members[member, 0], 1.0)
+            _scatter(w, member, coefficients, table)
         for member in range(middle, end):
             _gather(w, member, table, by_size[size + 1], scores, w.members[member, 0] - sources)
-        if size + 2 < len(by_size):
+        if has_subgroups:
             w.cursors[: found + 1] = 0
             for member in range(middle, end):
                 for feature in w.features[_remaining(w, member)]:
@@ -171,6 +174,16 @@ def _score(w: _Walk, by_size: Floats, coefficients: Floats, table: Floats, score
                     top += 1
             _fill_subgroups(w, first, end)
         _forget_extensions(w, found)
+
+
+@helper
+def _scatter(w: _Walk, member: int, coefficients: Sparse, table: Floats) -> None:
+    """Row 0 takes the features that have no slot. If there are any, no target reads it."""
+    source, features = w.members[member, 0], w.features[_remaining(w, member)]
+    for at in range(coefficients.starts[source], coefficients.starts[source + 1]):
+        column, value = np.uint64(coefficients.columns[at]), coefficients.values[at]
+        for feature in features:
+            table[w.slots[feature], column] += value
 
 
 @helper

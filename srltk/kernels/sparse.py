@@ -24,6 +24,11 @@ class Sparse(NamedTuple):
         return Sparse(starts, columns[order].astype(np.int64), values[order].astype(float))
 
     @staticmethod
+    def from_dense(dense: Floats) -> "Sparse":
+        rows, columns = np.nonzero(dense)
+        return Sparse.from_entries(len(dense), rows, columns, dense[rows, columns])
+
+    @staticmethod
     def selecting(columns: Ints) -> "Sparse":
         """Row r is 1 at `columns[r]`."""
         return Sparse(np.arange(len(columns) + 1), columns.astype(np.int64), np.ones(len(columns)))
