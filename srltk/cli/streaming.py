@@ -1,6 +1,9 @@
 """Running a stage over a stream of records, a batch at a time, in constant memory."""
 
+import fcntl
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -22,6 +25,7 @@ Line = tuple[Any, ...]  # its place, its text, and whatever else the reader take
 # A model's support vectors are walked once per batch, so stages with one take more at a time.
 SMALL_BATCH, LARGE_BATCH = 50, 1000
 _BATCH_CHARACTERS = 2**25
+_PIPE_BYTES = 2**20
 
 
 class Job(NamedTuple):
@@ -66,6 +70,9 @@ def run_stage(
 ) -> None:
     if shard:
         options.refuse_overwriting(output, files)
+    # With Linux's usual 64 KB between them, stages leave cores idle while they wait on each other.
+    with suppress(AttributeError, OSError):  # not Linux, or not a pipe
+        fcntl.fcntl(sys.stdout, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
     lines = take_shard(split(files, encoding), shard)
     work = batches(lines, size)
     write_items(output, counted(workers.map(Job.run, job, work) if workers else map(job.run, work)))
