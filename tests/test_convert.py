@@ -4,9 +4,8 @@ import gzip
 import json
 
 import pytest
-from click.testing import CliRunner
+from commands import srltk
 
-from srltk.cli.main import srltk as group
 from srltk.errors import InputError
 from srltk.formats.documents import Documents
 from srltk.formats.registry import WRITERS
@@ -28,11 +27,7 @@ RECORD = {
 
 
 def convert(*arguments, stdin=b""):
-    result = CliRunner().invoke(
-        group, ["convert", *map(str, arguments)], stdin, catch_exceptions=False
-    )
-    assert result.exit_code == 0, result.output
-    return result.stdout
+    return srltk("convert", *arguments, stdin=stdin)
 
 
 def jsonl(*records):

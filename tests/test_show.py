@@ -10,9 +10,8 @@ import sys
 
 import click
 import pytest
-from click.testing import CliRunner
+from commands import srltk
 
-from srltk.cli.main import srltk as group
 from srltk.display.terminal import record_text, wants_colour
 from srltk.errors import InputError
 
@@ -34,11 +33,7 @@ def record(**fields):
 
 def show(records, *options):
     lines = "".join(json.dumps(each) + "\n" for each in records)
-    return (
-        CliRunner()
-        .invoke(group, ["show", "-", *options], input=lines, catch_exceptions=False)
-        .stdout
-    )
+    return srltk("show", "-", *options, stdin=lines)
 
 
 def test_roles_are_bracketed():

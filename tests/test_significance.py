@@ -2,10 +2,9 @@ import json
 import random
 
 import pytest
-from click.testing import CliRunner
+from commands import srltk
 from scipy.stats import chi2_contingency
 
-from srltk.cli.main import srltk as group
 from srltk.scoring.counts import Counts, Scores, Tally
 from srltk.scoring.significance import chi_square, compare
 
@@ -56,8 +55,8 @@ def test_comparing_two_files(tmp_path):
     good.write_text("go (V*)\n- (A0*)\n\n" * 40)
     bad.write_text("go (V*)\n- (A0*)\n\ngo (V*)\n- (A1*)\n\n" * 20)
     arguments = ["eval-conll", str(good), str(good), "--compare", str(bad)]
-    tests = json.loads(CliRunner().invoke(group, [*arguments, "--json"]).stdout)["comparison"]
+    tests = json.loads(srltk(*arguments, "--json"))["comparison"]
     assert tests["identification"]["bootstrap_p"] == 1
     assert tests["overall"]["difference"] == 50
     assert max(tests["overall"]["bootstrap_p"], tests["overall"]["chi_square_p"]) < 0.001
-    assert "overall   100.00   50.00  +50.00" in CliRunner().invoke(group, arguments).stdout
+    assert "overall   100.00   50.00  +50.00" in srltk(*arguments)

@@ -8,7 +8,7 @@ from srltk.cli import options
 from srltk.errors import InputError
 from srltk.formats.files import display_name
 from srltk.formats.records import Record, read_records
-from srltk.srl.predicates import completed, only
+from srltk.srl.predicates import completed, has_gold_arguments, only
 
 checkpoints = click.option(
     "--checkpoints",
@@ -37,6 +37,6 @@ def split(name: str, purpose: str) -> Callable[[Callable[..., None]], Callable[.
 
 def read_split(path: str, encoding: str) -> list[Record]:
     records = only(read_records([path], encoding), lambda predicate: "gold" in predicate)
-    if not any(predicate["gold"] for record in records for predicate in record["predicates"]):
+    if not has_gold_arguments(records):
         raise InputError(f'{display_name(path)}: this is empty, or has no "gold" arguments')
     return completed(records)

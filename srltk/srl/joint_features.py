@@ -7,13 +7,13 @@ import numpy as np
 from srltk.compiled import Floats
 from srltk.formats.records import Predicate
 from srltk.srl.inputs import picker
+from srltk.srl.nbest import LEAST_PROBABILITY
 
 # A re-ranker uses those of these that its training records have.
 OF_PREDICATE = ("b1", "voice", "frame", "clause")
 OF_ARGUMENT = ("b3", "marker", "projected-path", "b5")
 USED = OF_PREDICATE + OF_ARGUMENT
 _LINEAR_SCALE, _LOG_SCALE = 0.5, 0.175
-_LEAST = 1e-6
 
 
 def joint_features(predicate: Predicate, names: Sequence[str]) -> Iterator[list[str]]:
@@ -63,7 +63,7 @@ def confidence_features(predicates: Sequence[Predicate]) -> Floats:
             height += 1
     groups, boundary, role = np.array(arguments, float).reshape(-1, 3).T
     linear = np.array([np.ones(len(role)), boundary, role, boundary * role])
-    logs = np.log(np.maximum([boundary, 1 - boundary, role], _LEAST))
+    logs = np.log(np.maximum([boundary, 1 - boundary, role], LEAST_PROBABILITY))
     terms = [*(_LINEAR_SCALE * linear), *(_LOG_SCALE * logs)]
     sums = [np.bincount(groups.astype(int), term, 2 * height) for term in terms]
     return np.array(sums, float).T.reshape(height, -1)

@@ -25,7 +25,7 @@ from srltk.syntax.tree import Tree
 
 DIGITS = 6  # of a probability in a record, so that the order of additions never shows
 ANY_ROLE = "ARG"
-_LEAST = 10**-DIGITS
+LEAST_PROBABILITY = 10**-DIGITS
 _first = itemgetter(0)
 
 
@@ -45,11 +45,11 @@ def best_labellings(
     gains: dict[tuple[int, int, str], tuple[float, Choice]] = {}
     all_none = 0.0
     for candidate in candidates:
-        boundary = min(max(candidate["boundary"], _LEAST), 1 - _LEAST)
+        boundary = min(max(candidate["boundary"], LEAST_PROBABILITY), 1 - LEAST_PROBABILITY)
         none = log(1 - boundary) * (1 + decoding.square_none)
         all_none += none
         for role, p in candidate.get("roles", {}).items() if roles else ((ANY_ROLE, 1),):
-            gain, (start, end) = log(boundary * max(p, _LEAST)) - none, candidate["span"]
+            gain, (start, end) = log(boundary * max(p, LEAST_PROBABILITY)) - none, candidate["span"]
             if gain >= -margin and gain > gains.get((end, start, role), (-inf,))[0]:
                 choice = Choice(candidate["node"], role, round(boundary * p, DIGITS))
                 gains[end, start, role] = gain, choice

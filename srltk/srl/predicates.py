@@ -42,10 +42,14 @@ def only(records: Iterable[Record], wanted: Callable[[Predicate], bool]) -> list
     ]
 
 
+def has_gold_arguments(records: list[Record]) -> bool:
+    return any(predicate["gold"] for record in records for predicate in record["predicates"])
+
+
 def annotated(records: Iterable[Record]) -> list[Record]:
     """A view of the predicates that there is something to learn from."""
     view = only(records, lambda predicate: "gold" in predicate)
-    if not any(predicate["gold"] for record in view for predicate in record["predicates"]):
+    if not has_gold_arguments(view):
         raise InputError('nothing to learn from: the input is empty, or has no "gold" arguments')
     return view
 

@@ -13,7 +13,7 @@ from srltk.srl.lexicon import Lexicon, build_lexicon
 from srltk.srl.local_training import Trained, train_local
 from srltk.srl.model import Model, Pipeline
 from srltk.srl.nbest import add_nbest
-from srltk.srl.predicates import annotated, completed, only
+from srltk.srl.predicates import annotated, completed, has_gold_arguments, only
 from srltk.srl.preferences import preferences
 from srltk.srl.recipes import DEFAULT_RECIPES, RECIPES, Learner, Recipe
 from srltk.srl.reranker import train_reranker
@@ -37,7 +37,9 @@ def train(
     lexicon = build_lexicon(releases, records)
     plan = {KINDS: recipe} if recipe else {k: RECIPES[name] for k, name in DEFAULT_RECIPES.items()}
     shares = {kinds: only(records, lambda p: p["kind"] in kinds) for kinds in plan}  # noqa: B023
-    plan = {kinds: each for kinds, each in plan.items() if recipe or _has_arguments(shares[kinds])}
+    plan = {
+        kinds: each for kinds, each in plan.items() if recipe or has_gold_arguments(shares[kinds])
+    }
     features = " ".join(each.features or "" for each in plan.values())
     note_missing_features(feature_names(features), lexicon)
     pipelines = [
@@ -47,10 +49,6 @@ def train(
     needed = {table for p in pipelines for m in p.local_models for table in m.inputs.lexicon}
     finder, senses = train_finder(sources, lexicon.frames), train_senses(records)
     return Model(pipelines, lexicon.only(needed), finder, senses)
-
-
-def _has_arguments(records: list[Record]) -> bool:
-    return any(predicate["gold"] for record in records for predicate in record["predicates"])
 
 
 def train_pipeline(
