@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from srltk.cli import svm_classify, svm_learn
+from srltk.cli.commands import svm_classify, svm_learn
 from srltk.cli.main import srltk
 
 PAGE = Path(__file__).with_name("commands.md")

@@ -14,6 +14,7 @@ BLOCK = re.compile(r"(<!-- not run.*?-->\n)?```(sh|python)\n(.*?)```", re.DOTALL
 WRITER = runpy.run_path(ROOT / "docs/write_commands.py")
 LAYERS = [
     "cli",
+    "api",
     "experiments",
     "display",
     "svmlight",
@@ -23,6 +24,7 @@ LAYERS = [
     "kernels",
     "formats",
     "syntax",
+    "runtime",
 ]
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from srltk.api.labeller import Labeller
 from srltk.formats.archive import FORMAT_VERSION
 from srltk.formats.records import read_records
-from srltk.labeller import Labeller
 
 STORED = Path(__file__).with_name("stored")
 

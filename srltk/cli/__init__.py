@@ -1,1 +1,1 @@
-"""A short module per command: parse options, call, print."""
+"""The command line: the commands, and the options that they share."""

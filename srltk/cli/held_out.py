@@ -5,9 +5,9 @@ from collections.abc import Callable
 import click
 
 from srltk.cli import options
-from srltk.errors import InputError
 from srltk.formats.files import display_name
 from srltk.formats.records import Record, read_records
+from srltk.runtime.errors import InputError
 from srltk.srl.predicates import completed, has_gold_arguments, only
 
 checkpoints = click.option(

@@ -11,8 +11,6 @@ import click
 import numpy as np
 
 from srltk.cli.streaming import batches
-from srltk.compiled import Floats, Ints
-from srltk.errors import InputError
 from srltk.formats.archive import is_archive, read_archive, write_archive
 from srltk.formats.files import display_name, open_input, open_output
 from srltk.formats.tk_examples import Block, parse_block, read_blocks
@@ -20,9 +18,11 @@ from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 from srltk.learn.classifier import train_classifier
 from srltk.learn.svm import Svm
+from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.errors import InputError
+from srltk.runtime.sharding import Shard, take_shard
+from srltk.runtime.workers import Workers
 from srltk.scoring.counts import Counts, percent
-from srltk.sharding import Shard, take_shard
-from srltk.workers import Workers
 
 _LINES_AT_ONCE = 20_000
 _SIGNS = ["-1", "1"]

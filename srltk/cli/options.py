@@ -11,9 +11,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from srltk.errors import InputError
 from srltk.formats.files import STANDARD_STREAM
-from srltk.sharding import Shard
+from srltk.runtime.errors import InputError
+from srltk.runtime.sharding import Shard
 
 
 def files_or_stdin(
@@ -135,14 +135,14 @@ def workers(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster.")
     @wraps(command)
     def call(*, jobs: int | None, scheduler: str | None, **arguments: Any) -> None:
-        from srltk.threads import thread_limit
-        from srltk.workers import LOCAL
+        from srltk.runtime.threads import thread_limit
+        from srltk.runtime.workers import LOCAL
 
         thread_limit.set(jobs)
         if scheduler is None:
             command(workers=LOCAL, **arguments)
             return
-        from srltk.cluster import connect
+        from srltk.runtime.cluster import connect
 
         with connect(scheduler) as cluster:
             command(workers=cluster, **arguments)

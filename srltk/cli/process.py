@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from srltk.errors import InputError
+from srltk.runtime.errors import InputError
 
 FAILURE = 1
 

@@ -7,18 +7,18 @@ import click
 
 from srltk.cli import options
 from srltk.cli.kernel_options import POSITIVE
-from srltk.errors import InputError, located
 from srltk.formats.files import STANDARD_STREAM, write_items
 from srltk.formats.records import Record, dump_record, parse_record, record_lines
-from srltk.messages import note
+from srltk.runtime.errors import InputError, located
+from srltk.runtime.messages import note
 from srltk.srl.lexicon import Lexicon
 from srltk.srl.limits import check_size
 from srltk.srl.predicates import completed, only, predicates_in
 from srltk.srl.recipes import Learner
 
 if TYPE_CHECKING:
+    from srltk.runtime.workers import Workers
     from srltk.srl.model import Pipeline
-    from srltk.workers import Workers
 
 
 def training_options(command: Callable[..., None]) -> Callable[..., None]:

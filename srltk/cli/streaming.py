@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from srltk.cli import options
-from srltk.errors import InputError
 from srltk.formats.files import write_items
 from srltk.formats.records import Record, dump_record, parse_record, record_lines
-from srltk.messages import note, progress
-from srltk.sharding import Shard, take_shard
+from srltk.runtime.errors import InputError
+from srltk.runtime.messages import note, progress
+from srltk.runtime.sharding import Shard, take_shard
 
 if TYPE_CHECKING:
-    from srltk.workers import Workers
+    from srltk.runtime.workers import Workers
 
 Stage = Callable[[list[Record]], Any]  # it changes the records in place
 Writer = Callable[[Record], bytes]

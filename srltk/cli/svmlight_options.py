@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from srltk.cli import options
-from srltk.errors import InputError
 from srltk.formats.files import STANDARD_STREAM
-from srltk.messages import note
+from srltk.runtime.errors import InputError
+from srltk.runtime.messages import note
 from srltk.svmlight.flags import DIALECTS
 
 FLAGS_FIRST = {"allow_interspersed_args": False, "show_default": True}

@@ -13,8 +13,8 @@ from typing import Any
 import orjson
 
 from srltk.display.marks import Mark, marks, predicate_marks, why_not_drawn
-from srltk.errors import InputError
 from srltk.formats.records import Predicate, Record, parse_record, words_of
+from srltk.runtime.errors import InputError
 from srltk.scoring.counts import Scores, count_arguments, tally_record
 from srltk.scoring.report import as_data
 from srltk.syntax.tree import Tree, parse_tree

@@ -7,7 +7,7 @@ import sys
 import click
 
 from srltk.display.marks import Mark, predicate_marks, why_not_drawn
-from srltk.formats.props_columns import CONTINUATION
+from srltk.formats.corpora.props_columns import CONTINUATION
 from srltk.formats.readable import bracketed
 from srltk.formats.records import Predicate, Record, words_of
 from srltk.formats.roles import PREDICATE

@@ -8,19 +8,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from srltk.checkpoints import Checkpoints
-from srltk.compiled import Floats, Ints
 from srltk.experiments.tables import Splits, beside, copied, table
 from srltk.formats.records import Record
 from srltk.kernels.examples import Examples
 from srltk.learn.classifier import train_classifier
+from srltk.runtime.checkpoints import Checkpoints
+from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.workers import Workers
 from srltk.scoring.counts import Counts, percent
 from srltk.srl.candidates import add_candidates
 from srltk.srl.phases import gold_roles, lost_arguments, on_gold_nodes
 from srltk.srl.predicates import predicates_in
 from srltk.srl.recipes import TOLERANCE, TREES
 from srltk.srl.structures import add_structures
-from srltk.workers import Workers
 
 # The paper prints this table transposed; its prose has it this way round.
 PUBLISHED_TABLE_2 = {"AST1": (75.24, 75.06), "AST1m": (82.07, 77.17)}

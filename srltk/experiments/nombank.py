@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from srltk.checkpoints import Checkpoints
 from srltk.experiments.tables import Splits, beside, copied, paragraph, table
 from srltk.formats.files import FilePath
+from srltk.runtime.checkpoints import Checkpoints
+from srltk.runtime.workers import LOCAL, Workers
 from srltk.scoring.counts import Counts, score_records
 from srltk.scoring.significance import chi_square
 from srltk.srl.features.extraction import missing_features, note_missing_features
@@ -15,7 +16,6 @@ from srltk.srl.lexicon import Lexicon
 from srltk.srl.phases import classification, identification
 from srltk.srl.recipes import RECIPES
 from srltk.srl.training import train_pipeline
-from srltk.workers import LOCAL, Workers
 
 PHASES = ("identification", "classification", "combined")
 _ADDITIONAL = RECIPES["jiang-ng"]

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 
-from srltk.checkpoints import Checkpoints
 from srltk.experiments import marking, reranking
 from srltk.experiments.tables import Splits, paragraph
 from srltk.formats.files import FilePath
-from srltk.workers import LOCAL, Workers
+from srltk.runtime.checkpoints import Checkpoints
+from srltk.runtime.workers import LOCAL, Workers
 
 
 def run(

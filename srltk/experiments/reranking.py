@@ -9,9 +9,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from srltk.checkpoints import Checkpoints
 from srltk.experiments.tables import Splits, beside, copied, table
 from srltk.formats.records import Record
+from srltk.runtime.checkpoints import Checkpoints
+from srltk.runtime.workers import Workers
 from srltk.scoring.counts import Counts, count_arguments, score_records
 from srltk.srl.lexicon import Lexicon
 from srltk.srl.nbest import add_nbest
@@ -21,7 +22,6 @@ from srltk.srl.recipes import RECIPES, Recipe, Reranking
 from srltk.srl.reranker import train_reranker
 from srltk.srl.structures import PROPOSITION_STRUCTURES
 from srltk.srl.training import prepared_pipeline, train_local_models
-from srltk.workers import Workers
 
 RECIPE = RECIPES["moschitti"]
 _RERANKING = RECIPE.reranking or Reranking()

@@ -12,8 +12,8 @@ from typing import Any
 import orjson
 
 from srltk import __version__
-from srltk.errors import InputError
 from srltk.formats.files import FilePath, open_output
+from srltk.runtime.errors import InputError
 
 FORMAT_VERSION = 1
 FILE_IN_FOLDER = "model.zip"

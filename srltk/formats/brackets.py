@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from srltk.errors import MAX_LINE, InputError, located
 from srltk.formats.files import FilePath
 from srltk.formats.records import Record
 from srltk.formats.releases import Member, document_name, members
+from srltk.runtime.errors import MAX_LINE, InputError, located
 from srltk.syntax.tree import Tree, escape, parse_tree
 
 _TREE_FILES = (".mrg", ".parse", ".tree", ".trees", ".ptb")

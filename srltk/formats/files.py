@@ -15,7 +15,7 @@ from typing import IO
 
 from xopen import xopen
 
-from srltk.errors import MAX_LINE, InputError
+from srltk.runtime.errors import MAX_LINE, InputError
 
 STANDARD_STREAM = "-"
 FilePath = str | os.PathLike[str]

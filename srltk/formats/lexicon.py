@@ -11,9 +11,9 @@ from collections.abc import Iterable
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from srltk.errors import InputError
 from srltk.formats.files import FilePath
 from srltk.formats.releases import Member, all_members, file_name, is_release
+from srltk.runtime.errors import InputError
 
 Lexicon = dict[str, Any]
 Frame = dict[str, Any]

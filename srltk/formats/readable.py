@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from srltk.formats.columns import arguments_of, labelled_spans
-from srltk.formats.props_columns import LabelledSpan
+from srltk.formats.corpora.columns import arguments_of, labelled_spans
+from srltk.formats.corpora.props_columns import LabelledSpan
 from srltk.formats.records import Record, words_of
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import orjson
 
-from srltk.errors import MAX_NBEST, InputError, located
 from srltk.formats.files import FilePath, display_name, read_lines
+from srltk.runtime.errors import MAX_NBEST, InputError, located
 from srltk.syntax.tree import Tree, parse_tree
 
 FORMAT_VERSION = 1

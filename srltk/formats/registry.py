@@ -8,19 +8,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from inspect import Parameter, signature
 from typing import Any
 
-from srltk.errors import InputError
 from srltk.formats.brackets import read_brackets, write_brackets
-from srltk.formats.conll2005 import read_conll2005, write_conll2005
-from srltk.formats.conll2012 import read_conll2012, write_conll2012
-from srltk.formats.documents import Documents
-from srltk.formats.ewt import read_ewt
+from srltk.formats.corpora.conll2005 import read_conll2005, write_conll2005
+from srltk.formats.corpora.conll2012 import read_conll2012, write_conll2012
+from srltk.formats.corpora.documents import Documents
+from srltk.formats.corpora.ewt import read_ewt
+from srltk.formats.corpora.nombank import read_nombank
+from srltk.formats.corpora.parses import with_parses
+from srltk.formats.corpora.propbank import read_propbank
+from srltk.formats.corpora.props import read_props, write_props
 from srltk.formats.files import FilePath
-from srltk.formats.nombank import read_nombank
-from srltk.formats.parses import with_parses
-from srltk.formats.propbank import read_propbank
-from srltk.formats.props import read_props, write_props
 from srltk.formats.readable import write_readable
 from srltk.formats.records import Record, dump_record, read_records
+from srltk.runtime.errors import InputError
 
 READERS: dict[str, Callable[..., Iterator[Record]]] = {
     "jsonl": read_records,

@@ -10,8 +10,8 @@ from glob import glob
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from srltk.errors import InputError
 from srltk.formats.files import FilePath, decode_lines, display_name, open_input
+from srltk.runtime.errors import InputError
 
 _COMPRESSED = (".gz", ".bz2", ".xz")
 

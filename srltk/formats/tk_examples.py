@@ -17,9 +17,9 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Bytes, Floats, Ints, compiled, cut_to, helper
-from srltk.errors import MAX_LINE, InputError
 from srltk.formats.files import FilePath, display_name, open_input
+from srltk.runtime.compiled import Bytes, Floats, Ints, compiled, cut_to, helper
+from srltk.runtime.errors import MAX_LINE, InputError
 
 BLOCK_BYTES = 2**24
 _FAULTS = (

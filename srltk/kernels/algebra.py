@@ -5,10 +5,10 @@ from functools import reduce
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.design import Design, side_by_side
 from srltk.kernels.sparse import Sparse, runs_of
+from srltk.runtime.compiled import Floats, Ints
 
 
 class Mapped(Kernel):

@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints
 from srltk.kernels.design import Design
-from srltk.threads import in_threads, slices
+from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.threads import in_threads, slices
 
 Rows = Callable[[Ints], Floats]  # items -> their kernel values with some fixed columns
 Scorer = Callable[[Floats], Floats]  # (sources, k) coefficients -> (targets, k) weighted sums

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints, add_row, compiled, helper
 from srltk.kernels.design import Design
 from srltk.kernels.sparse import Features, Sparse, sorted_sets
-from srltk.threads import core_count, in_threads, slices
+from srltk.runtime.compiled import Floats, Ints, add_row, compiled, helper
+from srltk.runtime.threads import core_count, in_threads, slices
 
 _MOST_TARGETS = 100_000
 

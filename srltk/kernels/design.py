@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints, compiled, starts_of
 from srltk.kernels.sparse import Features, Sparse
+from srltk.runtime.compiled import Floats, Ints, compiled, starts_of
 
 
 class Design(NamedTuple):

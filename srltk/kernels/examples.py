@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from srltk.compiled import Ints, starts_of
-from srltk.errors import InputError
 from srltk.formats.tk_examples import Block
 from srltk.kernels.forest import BadTree, Forest
 from srltk.kernels.sparse import Sparse, join_starts, runs_of
+from srltk.runtime.compiled import Ints, starts_of
+from srltk.runtime.errors import InputError
 
 
 def _no_starts() -> Ints:

@@ -10,8 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Bytes, Flags, Floats, Ids, Ints, compiled, helper, mix, span, top_bits
-from srltk.errors import MAX_CHILDREN, MAX_DEPTH, InputError
+from srltk.runtime.compiled import (
+    Bytes,
+    Flags,
+    Floats,
+    Ids,
+    Ints,
+    compiled,
+    helper,
+    mix,
+    span,
+    top_bits,
+)
+from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH, InputError
 
 EMPTY = -1  # the root of an empty tree
 _OPEN, _CLOSE, _SPACE = b"() "

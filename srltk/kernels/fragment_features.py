@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from srltk.compiled import Flags, Floats, Ids, Ints, add_row, compiled, span, starts_of
 from srltk.kernels.design import Design
 from srltk.kernels.forest import Forest, Nodes, child_span, list_tree
 from srltk.kernels.fragments import Fragments
 from srltk.kernels.sparse import Features, Sparse
+from srltk.runtime.compiled import Flags, Floats, Ids, Ints, add_row, compiled, span, starts_of
 
 
 class FragmentFeatures:

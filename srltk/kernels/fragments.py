@@ -18,11 +18,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Bytes, Floats, Ids, Ints, compiled, cut_to, helper, span, starts_of
-from srltk.errors import MAX_DEPTH
 from srltk.kernels.base import NoExplicitForm
 from srltk.kernels.forest import Forest, Nodes, child_span, has_children
-from srltk.threads import core_count, in_threads
+from srltk.runtime.compiled import (
+    Bytes,
+    Floats,
+    Ids,
+    Ints,
+    compiled,
+    cut_to,
+    helper,
+    span,
+    starts_of,
+)
+from srltk.runtime.errors import MAX_DEPTH
+from srltk.runtime.threads import core_count, in_threads
 
 SOURCE, TARGET, BOTH = 1, 2, 3
 # Mining gives up, and kernel rows take over, where features would not be the smaller thing.

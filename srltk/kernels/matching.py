@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Flags, Floats, Ids, Ints, compiled, helper
 from srltk.kernels.forest import Forest, Nodes, child_span, has_children, list_tree
+from srltk.runtime.compiled import Flags, Floats, Ids, Ints, compiled, helper
 
 PRODUCTIONS, SUBSEQUENCES, STRINGS = range(3)
 Logs = bool | None

@@ -8,13 +8,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints, starts_of
 from srltk.kernels.algebra import Mapped, Product, Sum
 from srltk.kernels.base import Kernel
 from srltk.kernels.examples import Examples
 from srltk.kernels.forest import EMPTY
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
+from srltk.runtime.compiled import Floats, Ints, starts_of
 
 # From each item's position `at` and its example's count `n`: its channel and its weight.
 _PAIRINGS: dict[str, Callable[[Ints, Ints], tuple[Ints, Floats]]] = {

@@ -5,7 +5,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srltk.compiled import Flags, Floats, Ints, add_row, compiled, mix, span, starts_of, top_bits
+from srltk.runtime.compiled import (
+    Flags,
+    Floats,
+    Ints,
+    add_row,
+    compiled,
+    mix,
+    span,
+    starts_of,
+    top_bits,
+)
 
 Features = NDArray[np.uint32]
 

@@ -5,8 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints
-from srltk.errors import InputError
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.design import Design
 from srltk.kernels.forest import Forest
@@ -22,7 +20,9 @@ from srltk.kernels.matching import (
     match_rows,
 )
 from srltk.kernels.settings import TreeSettings
-from srltk.threads import in_threads, slices
+from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.errors import InputError
+from srltk.runtime.threads import in_threads, slices
 
 LONGEST_STRING_MATCH = 5
 _LARGEST = 1e280  # leaves room to add up, and to multiply by coefficients

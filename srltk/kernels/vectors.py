@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints, compiled
-from srltk.errors import InputError
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.conjunctions import Conjunctions, conjunction_counts
 from srltk.kernels.design import Design
 from srltk.kernels.settings import VectorSettings
 from srltk.kernels.sparse import Sparse
+from srltk.runtime.compiled import Floats, Ints, compiled
+from srltk.runtime.errors import InputError
 
 # Past these, rows of the kernel are cheaper than conjunctions.
 _HIGHEST_DEGREE, _LONGEST_VECTOR, _MOST_CONJUNCTIONS = 8, 1000, 25_000

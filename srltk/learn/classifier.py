@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints
 from srltk.kernels.examples import Examples
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import KernelSettings
@@ -14,8 +13,9 @@ from srltk.learn.platt import fit_sigmoid, sigmoid
 from srltk.learn.problem import TOLERANCE, Problem, Solution
 from srltk.learn.solver import Solver
 from srltk.learn.svm import Svm
-from srltk.messages import progress
-from srltk.workers import LOCAL, Workers
+from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.messages import progress
+from srltk.runtime.workers import LOCAL, Workers
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints, compiled, helper, mix, top_bits
 from srltk.kernels.design import Design
 from srltk.learn.problem import Problem
+from srltk.runtime.compiled import Floats, Ints, compiled, helper, mix, top_bits
 
 _PENALTY = 0.05  # ρ, for a normalised kernel and C = 1
 _OVERSHOOT = 1.3  # successive over-relaxation

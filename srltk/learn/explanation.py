@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints
 from srltk.kernels.algebra import Mapped, Sum
 from srltk.kernels.base import Kernel
 from srltk.kernels.examples import Examples
@@ -19,6 +18,7 @@ from srltk.kernels.vectors import VectorKernel
 from srltk.learn.heavy_fragments import FragmentSearch, is_searchable
 from srltk.learn.maxent import Maxent
 from srltk.learn.svm import Svm
+from srltk.runtime.compiled import Floats, Ints
 
 _SHOWN_PAIRS = 12
 

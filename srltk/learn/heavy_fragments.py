@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints, compiled
 from srltk.kernels.forest import Nodes, child_span
 from srltk.kernels.fragments import own_deltas
 from srltk.kernels.listing import fragment_text
 from srltk.kernels.trees import TreeKernel
-from srltk.messages import note
+from srltk.runtime.compiled import Floats, Ints, compiled
+from srltk.runtime.messages import note
 
 _MOST_STEPS = 20_000
 _ROUNDING = 1e-12  # of the weights in a sum: what is left when they cancel

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from srltk.compiled import Flags
 from srltk.learn.problem import Problem, Solution
 from srltk.learn.solver import Solver
-from srltk.messages import progress
+from srltk.runtime.compiled import Flags
+from srltk.runtime.messages import progress
 
 Criterion = Callable[[Problem, Solution], Flags]
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from srltk.compiled import Flags
 from srltk.learn.problem import Problem, Solution
 from srltk.learn.solver import Solver
-from srltk.messages import progress
+from srltk.runtime.compiled import Flags
+from srltk.runtime.messages import progress
 
 
 def xi_alpha_errors(problem: Problem, solution: Solution, radius: float, rho: float) -> Flags:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from srltk.compiled import Floats
 from srltk.kernels.examples import Examples
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
+from srltk.runtime.compiled import Floats
 
 
 def lengths_of(settings: KernelSettings, examples: Examples, diagonal: Floats) -> Floats:

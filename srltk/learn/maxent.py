@@ -18,10 +18,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srltk.compiled import Floats, Ints, add_row, compiled, helper, span, starts_of
 from srltk.kernels.examples import Examples
 from srltk.kernels.sparse import Sparse
-from srltk.messages import note
+from srltk.runtime.compiled import Floats, Ints, add_row, compiled, helper, span, starts_of
+from srltk.runtime.messages import note
 
 _TOLERANCE = 1e-5  # on the duality gap, as a share of the loss
 _ROUNDS = 2000

@@ -6,10 +6,10 @@ stretch of examples each mistake costs one short kernel row; all sums catch up a
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints
 from srltk.kernels.base import Kernel, Rows
-from srltk.messages import progress
-from srltk.threads import slices
+from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.messages import progress
+from srltk.runtime.threads import slices
 
 _STRETCHES, _SHORTEST_STRETCH = 24, 256
 _ROUNDING = 1e-12  # of R²: a score that would be exactly 0 is a mistake

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from srltk.compiled import Flags, Floats
+from srltk.runtime.compiled import Flags, Floats
 
 _STEPS = 100
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints, starts_of
-from srltk.errors import InputError
+from srltk.runtime.compiled import Floats, Ints, starts_of
+from srltk.runtime.errors import InputError
 
 MAX_PAIRS = 20_000_000
 

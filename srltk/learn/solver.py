@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints
 from srltk.kernels.base import Kernel, NoExplicitForm, Scorer
 from srltk.kernels.design import Design
 from srltk.learn.descent import descend
 from srltk.learn.problem import Problem, Solution
-from srltk.messages import note, progress
+from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.messages import note, progress
 
 if TYPE_CHECKING:
     from srltk.learn.working_set import RowCache

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from srltk.compiled import Floats, starts_of
 from srltk.kernels.examples import Examples
 from srltk.kernels.forest import Forest
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
+from srltk.runtime.compiled import Floats, starts_of
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints
 from srltk.learn.problem import Problem, Solution
 from srltk.learn.solver import Solver
-from srltk.messages import progress
+from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.messages import progress
 
 _FIRST_INFLUENCE, _GROWTH = 1e-5, 1.5
 _MOST_EXCHANGES = 50  # rounds at one influence; rounding could otherwise send pairs to and fro

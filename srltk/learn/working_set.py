@@ -7,10 +7,10 @@ cache is full, because until then their columns cost nothing more to keep.
 
 import numpy as np
 
-from srltk.compiled import Flags, Floats, Ints, compiled, helper
 from srltk.kernels.base import Kernel, fill_rows
 from srltk.learn.problem import Problem
-from srltk.threads import in_threads, slices
+from srltk.runtime.compiled import Flags, Floats, Ints, compiled, helper
+from srltk.runtime.threads import in_threads, slices
 
 CACHE_BYTES = 2**30
 _SET_SIZE = 384

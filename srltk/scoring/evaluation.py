@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from srltk.errors import InputError
 from srltk.formats.roles import short_role
+from srltk.runtime.errors import InputError
 from srltk.scoring.counts import Tally, tally_sentence
 from srltk.scoring.inputs import ScoredFile, Sentence
 from srltk.scoring.propositions import Arguments

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile
 from typing import NamedTuple
 
-from srltk.errors import InputError
+from srltk.formats.corpora.props_columns import NO_LEMMA, Block, read_blocks
 from srltk.formats.files import FilePath, display_name, read_lines
-from srltk.formats.props_columns import NO_LEMMA, Block, read_blocks
 from srltk.formats.records import Record, parse_record, words_of
+from srltk.runtime.errors import InputError
 from srltk.scoring.propositions import Arguments, column_arguments, predicate_arguments
 
 Position = tuple[int, int]  # a token, and which of its predicates: "buy-back" may hold two

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from srltk.formats.props_columns import LabelledSpan, Span, join_pieces, read_spans
+from srltk.formats.corpora.props_columns import LabelledSpan, Span, join_pieces, read_spans
 from srltk.formats.records import Argument, Predicate
 from srltk.formats.roles import PREDICATE
 

@@ -15,9 +15,9 @@ def learn_weights(rows: Iterable[list[str]], labels: Sequence[int], cost: float)
     """`labels` are class numbers from 0. With two classes only the second has weights."""
     import numpy as np
 
-    from srltk.compiled import starts_of
     from srltk.kernels.sparse import Sparse
     from srltk.learn.maxent import train_maxent
+    from srltk.runtime.compiled import starts_of
 
     numbers: dict[str, int] = defaultdict(count().__next__)
     columns: list[int] = []

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from math import tanh
 
-from srltk.errors import InputError
 from srltk.formats.records import Predicate, Record
 from srltk.formats.tk_lines import example_line
+from srltk.runtime.errors import InputError
 from srltk.srl.arguments import gold_labelling
 from srltk.srl.features.extraction import SEPARATOR, index_of
 from srltk.srl.nbest import DIGITS

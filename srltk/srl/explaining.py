@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from srltk.errors import InputError
 from srltk.formats.records import Record
 from srltk.learn.explanation import Explainer, as_linear_svm
 from srltk.learn.maxent import Maxent
-from srltk.messages import note
+from srltk.runtime.errors import InputError
+from srltk.runtime.messages import note
 from srltk.srl.features.extraction import index_of
 from srltk.srl.inputs import feature_pairs
 from srltk.srl.local import examples_of

@@ -6,8 +6,8 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from srltk.errors import InputError
 from srltk.formats.records import Predicate, Record
+from srltk.runtime.errors import InputError
 from srltk.srl.features.extraction import SEPARATOR
 from srltk.srl.features.sets import feature
 from srltk.srl.predicates import candidates_of, name_of, require

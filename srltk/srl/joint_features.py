@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from srltk.compiled import Floats
 from srltk.formats.records import Predicate
+from srltk.runtime.compiled import Floats
 from srltk.srl.inputs import picker
 from srltk.srl.nbest import LEAST_PROBABILITY
 

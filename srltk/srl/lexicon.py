@@ -42,8 +42,8 @@ def build_lexicon(releases: Iterable[FilePath], training: Sequence[Record] = ())
     tables: dict[str, Any] = {}
     lemmas: dict[str, str] = {}
     if releases:
+        from srltk.formats.corpora.nombank import ROLESET_NAMES
         from srltk.formats.lexicon import read_lexicon
-        from srltk.formats.nombank import ROLESET_NAMES
 
         lemmas = {name: lemma for lemma, name in ROLESET_NAMES.items()}
         tables = read_lexicon(list(releases))

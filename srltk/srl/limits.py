@@ -6,8 +6,8 @@ the sentence, so the work is cubic. These limits are far lower than those on mer
 
 from collections.abc import Iterable, Iterator
 
-from srltk.errors import InputError
 from srltk.formats.records import Record
+from srltk.runtime.errors import InputError
 from srltk.syntax.tree import parse_tree
 
 MAX_NODES = 2_000

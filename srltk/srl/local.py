@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from srltk.compiled import Floats
 from srltk.formats.records import Predicate, Record
 from srltk.kernels.examples import Examples
 from srltk.learn.classifier import SvmClassifier
 from srltk.learn.maxent import Maxent
+from srltk.runtime.compiled import Floats
 from srltk.srl.features.extraction import SEPARATOR
 from srltk.srl.inputs import Inputs, feature_pairs
 from srltk.srl.nbest import DIGITS, Choice, Scored, set_labellings

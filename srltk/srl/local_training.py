@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Ints
-from srltk.errors import InputError
 from srltk.formats.records import Record
 from srltk.kernels.examples import Examples
 from srltk.learn.classifier import train_classifier
 from srltk.learn.maxent import Maxent, train_maxent
+from srltk.runtime.compiled import Ints
+from srltk.runtime.errors import InputError
+from srltk.runtime.workers import LOCAL, Workers
 from srltk.srl.arguments import gold_labelling
 from srltk.srl.features.sets import NEIGHBOUR_FEATURES, feature, feature_names
 from srltk.srl.inputs import Inputs, feature_pairs
@@ -18,7 +19,6 @@ from srltk.srl.local import Group, LocalModel, examples_of
 from srltk.srl.neighbours import NEEDED, neighbour_pairs
 from srltk.srl.predicates import annotated, candidates_of, name_of, only, predicates_in, require
 from srltk.srl.recipes import TOLERANCE, Learner
-from srltk.workers import LOCAL, Workers
 
 
 class Trained(NamedTuple):

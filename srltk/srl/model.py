@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from srltk.errors import InputError
 from srltk.formats.archive import read_archive, write_archive
 from srltk.formats.files import FilePath
 from srltk.formats.records import KINDS, Record
+from srltk.runtime.errors import InputError
 from srltk.srl.candidates import add_candidates
 from srltk.srl.features.extraction import add_features
 from srltk.srl.finding import Finder

@@ -16,8 +16,8 @@ from math import exp, inf, log
 from operator import itemgetter
 from typing import NamedTuple
 
-from srltk.errors import InputError
 from srltk.formats.records import Predicate, Record, words_of
+from srltk.runtime.errors import InputError
 from srltk.srl.arguments import arguments_of
 from srltk.srl.predicates import Candidate, candidates_of, name_of, predicates_in
 from srltk.srl.recipes import Decoding

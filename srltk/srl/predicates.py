@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from srltk.errors import InputError
 from srltk.formats.records import Predicate, Record
+from srltk.runtime.errors import InputError
 from srltk.syntax.lemmas import kind_of, lemmas_of
 from srltk.syntax.tree import Tree, parse_tree
 

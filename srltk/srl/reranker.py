@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 
-from srltk.errors import InputError
 from srltk.formats.records import Predicate, Record
 from srltk.kernels.algebra import Mapped
 from srltk.kernels.examples import Examples
@@ -25,6 +24,7 @@ from srltk.kernels.sparse import Sparse
 from srltk.learn.problem import Problem
 from srltk.learn.solver import Solver
 from srltk.learn.svm import Svm
+from srltk.runtime.errors import InputError
 from srltk.srl.inputs import Inputs
 from srltk.srl.joint_features import USED, confidence_features, joint_features
 from srltk.srl.nbest import DIGITS

@@ -7,15 +7,16 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from srltk.checkpoints import Checkpoints
-from srltk.compiled import Ints
-from srltk.errors import InputError
 from srltk.formats.files import FilePath
 from srltk.formats.records import Record
 from srltk.kernels.examples import Examples
 from srltk.kernels.sparse import Sparse
 from srltk.learn.maxent import train_maxent
 from srltk.learn.selection import forward_selection
+from srltk.runtime.checkpoints import Checkpoints
+from srltk.runtime.compiled import Ints
+from srltk.runtime.errors import InputError
+from srltk.runtime.workers import LOCAL, Workers
 from srltk.srl.candidates import add_candidates
 from srltk.srl.features.extraction import (
     SEPARATOR,
@@ -33,7 +34,6 @@ from srltk.srl.neighbours import NEEDED
 from srltk.srl.phases import classification, gold_roles, identification, on_gold_nodes
 from srltk.srl.predicates import Candidate, predicates_in
 from srltk.srl.recipes import Learner
-from srltk.workers import LOCAL, Workers
 
 
 class Search(NamedTuple):

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from srltk.formats.files import FilePath
 from srltk.formats.records import KINDS, Record
-from srltk.messages import note
+from srltk.runtime.messages import note
+from srltk.runtime.workers import LOCAL, Workers
 from srltk.srl.features.extraction import note_missing_features
 from srltk.srl.features.sets import feature_names
 from srltk.srl.finding import train_finder
@@ -18,7 +19,6 @@ from srltk.srl.preferences import preferences
 from srltk.srl.recipes import DEFAULT_RECIPES, RECIPES, Learner, Recipe
 from srltk.srl.reranker import train_reranker
 from srltk.srl.senses import train_senses
-from srltk.workers import LOCAL, Workers
 
 
 def train(

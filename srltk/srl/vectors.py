@@ -5,8 +5,8 @@ from zlib import crc32
 
 import numpy as np
 
-from srltk.compiled import Bytes, Flags, Ints, compiled, span, starts_of
 from srltk.kernels.sparse import Features, Sparse, sorted_sets
+from srltk.runtime.compiled import Bytes, Flags, Ints, compiled, span, starts_of
 from srltk.srl.features.extraction import FIRST_HASHED_INDEX, HASHED_INDICES, SEPARATOR
 
 _ONES = 0xFFFFFFFF

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from srltk.errors import InputError
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
+from srltk.runtime.errors import InputError
 
 K = TypeVar("K")
 

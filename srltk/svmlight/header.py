@@ -6,7 +6,7 @@ import re
 from itertools import islice
 from typing import Any, NamedTuple
 
-from srltk.errors import InputError
+from srltk.runtime.errors import InputError
 from srltk.svmlight.flags import KernelFlags
 
 SIGNATURE = "SVM-light Version V5.01-TK-"

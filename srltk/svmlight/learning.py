@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats
-from srltk.errors import InputError, located
 from srltk.formats.files import display_name, write_items
 from srltk.kernels.algebra import Mapped
 from srltk.kernels.base import Kernel
@@ -23,7 +21,9 @@ from srltk.learn.ranking import preference_pairs
 from srltk.learn.solver import Solver
 from srltk.learn.svm import Svm
 from srltk.learn.transduction import transduce
-from srltk.messages import note
+from srltk.runtime.compiled import Floats
+from srltk.runtime.errors import InputError, located
+from srltk.runtime.messages import note
 from srltk.svmlight import summary
 from srltk.svmlight.flags import KernelFlags
 from srltk.svmlight.lines import Labelled, joined, read_examples

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Floats, Ints
-from srltk.errors import InputError
 from srltk.formats.files import FilePath, display_name
 from srltk.formats.tk_examples import Block, parse_block, read_blocks
 from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
+from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.errors import InputError
 
 _EMPTY_WORD = re.compile(rb"(\([^\s()]*) \)")
 

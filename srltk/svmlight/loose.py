@@ -3,9 +3,9 @@
 import os
 import re
 
-from srltk.errors import InputError
 from srltk.formats.tk_examples import parse_block
 from srltk.kernels.examples import Examples
+from srltk.runtime.errors import InputError
 
 _BARE_TREE = re.compile(rb"^[ \t]*(\([^\r\n]*)", re.MULTILINE)
 _NO_LABEL = re.compile(rb"^[ \t]*(?=\|B[TV]\||\d+:)", re.MULTILINE)

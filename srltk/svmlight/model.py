@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from srltk.compiled import Flags, Floats, Ints
-from srltk.errors import InputError, located
 from srltk.formats.files import FilePath, display_name, open_input, open_output
 from srltk.formats.tk_examples import parse_block
 from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings
 from srltk.learn.svm import Svm
+from srltk.runtime.compiled import Flags, Floats, Ints
+from srltk.runtime.errors import InputError, located
 from srltk.svmlight.flags import RER_LONGEST_SEQUENCE, KernelFlags, flags_for
 from srltk.svmlight.header import Header, parse_header
 from srltk.svmlight.lines import example_lines, in_dialect

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.compiled import Flags, Floats, Ints
 from srltk.formats.files import STANDARD_STREAM
 from srltk.learn.inconsistent import at_bound
 from srltk.learn.problem import Problem, Solution
+from srltk.runtime.compiled import Flags, Floats, Ints
 
 
 class Printer:

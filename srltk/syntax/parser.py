@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from srltk.errors import InputError
-from srltk.nltk_data import nltk_packages
+from srltk.runtime.errors import InputError
+from srltk.runtime.nltk_data import nltk_packages
 from srltk.syntax.tree import FAILED_PARSE, Tree
 
 MAX_TOKENS = 398

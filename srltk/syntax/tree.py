@@ -3,7 +3,7 @@
 import re
 from functools import cached_property, lru_cache
 
-from srltk.errors import MAX_CHILDREN, MAX_DEPTH, InputError
+from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH, InputError
 
 FAILED_PARSE = "(())"
 _WRAPPERS = frozenset({"", "ROOT", "TOP", "S1"})

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from zlib import crc32
 
 from srltk.formats.records import Record
-from srltk.messages import note
+from srltk.runtime.messages import note
 from srltk.srl.features.context import Pair, Sentence, Target
 from srltk.srl.features.sets import NEIGHBOUR_FEATURES, feature
 from srltk.srl.lexicon import Lexicon

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from srltk.errors import InputError
+from srltk.runtime.errors import InputError
 from srltk.srl.features import constituent, predicate, relation  # noqa: F401  (they register)
 from srltk.srl.features.registry import FEATURES, Feature, conjunction
 

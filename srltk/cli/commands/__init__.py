@@ -1,0 +1,1 @@
+"""A short module per command: parse options, call, print."""

@@ -1,0 +1,109 @@
+"""srltk classify"""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from srltk.cli import options, streaming, svmlight_options
+from srltk.formats.archive import holds_labeller
+from srltk.formats.files import display_name, read_lines, write_items
+from srltk.formats.records import dump_record, parse_record, record_lines
+from srltk.runtime.errors import InputError, located
+from srltk.runtime.sharding import Shard, take_shard
+
+if TYPE_CHECKING:
+    from srltk.runtime.workers import Workers
+
+
+@click.command()
+@click.option("-m", "--model", type=click.Path(), help="A model's file or folder.")
+@click.option(
+    "--scores",
+    type=click.Path(),
+    help="Instead of a model: another program's predictions, one for each candidate.",
+)
+@click.option("--role", metavar="ROLE", help="The scores are for this role, not for the boundary.")
+@click.option("--probabilities", is_flag=True, help="The scores are probabilities, not margins.")
+@svmlight_options.dialect
+@streaming.stream_options
+@options.workers
+def command(
+    model: str | None,
+    scores: str | None,
+    role: str | None,
+    probabilities: bool,
+    dialect: str | None,
+    workers: "Workers",
+    **stream: Any,
+) -> None:
+    """Add a model's probabilities to each candidate.
+
+    A model trained on SVM-light-TK lines, by any program, reads such lines instead. It writes a
+    score for each or, if it has named classes, the best class.
+
+    \b
+    Example:
+      srltk classify -m boundary marked.jsonl | srltk classify -m role > scored.jsonl
+      srltk classify --scores svm_predictions marked.jsonl > scored.jsonl
+    """
+    if bool(model) == bool(scores):
+        raise click.UsageError("give either -m or --scores")
+    if model and (role or probabilities):
+        raise click.UsageError("--role and --probabilities go with --scores")
+    if scores:
+        _take_scores(scores, role, probabilities, **stream)
+    elif model and holds_labeller(model):
+        _classify_records(model, workers, stream)
+    elif model:
+        from srltk.cli.line_learning import classify_lines
+
+        options.refuse_overwriting(stream["output"], [model, *stream["files"]])
+        classify_lines(model, dialect, stream["files"], stream["output"], stream["shard"])
+
+
+def _classify_records(path: str, workers: "Workers", stream: dict[str, Any]) -> None:
+    from srltk.srl.model import Model, Pipeline
+
+    model = Model.load(path)
+    if not any(pipeline.local_models for pipeline in model.pipelines):
+        raise InputError(f"{path}: this is a re-ranker; 'srltk rerank' applies it")
+    job = streaming.Job(partial(model.each, Pipeline.classify))
+    streaming.run_stage(job, streaming.LARGE_BATCH, workers=workers, **stream)
+
+
+def _take_scores(
+    path: str,
+    role: str | None,
+    probabilities: bool,
+    files: list[str],
+    output: str,
+    encoding: str,
+    shard: Shard | None,
+) -> None:
+    from srltk.srl.example_lines import add_scores
+
+    def scored() -> Iterator[bytes]:
+        scores = _read_scores(path, encoding)
+        for where, line in record_lines(files, encoding):
+            record = parse_record(where, line)
+            with located(where):
+                yield dump_record(add_scores(record, scores, role, probabilities))
+        if next(scores, None) is not None:
+            raise InputError(f"{display_name(path)}: there are more scores than candidates")
+
+    write_items(output, take_shard(scored(), shard))
+
+
+def _read_scores(path: str, encoding: str) -> Iterator[float]:
+    for number, line in read_lines(path, encoding):
+        if not line.isspace():
+            try:
+                score = float(line)
+            except ValueError:
+                score = math.nan
+            if not math.isfinite(score):
+                raise InputError(f"{display_name(path)}:{number}: expected one number, a score")
+            yield score

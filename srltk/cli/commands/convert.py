@@ -1,0 +1,69 @@
+"""srltk convert"""
+
+from typing import Any
+
+import click
+
+from srltk.cli import options
+from srltk.formats.corpora.ewt import SPLITS
+from srltk.formats.files import write_items
+from srltk.formats.registry import READERS, WRITERS, read_corpus, without_answers
+from srltk.runtime.messages import progress
+from srltk.runtime.sharding import Shard, take_shard
+
+
+@click.command()
+@options.files
+@click.option("--from", "source", type=click.Choice(READERS), default="jsonl", show_default=True)
+@click.option("--to", "target", type=click.Choice(WRITERS), default="jsonl", show_default=True)
+@click.option(
+    "--treebank",
+    type=click.Path(),
+    help="The trees behind propbank, nombank or props: a folder, a zip or one file.",
+)
+@click.option(
+    "--parses",
+    type=click.Path(),
+    help="Swap in a parser's trees: in order, or each after its document and sentence number.",
+)
+@click.option(
+    "--documents",
+    metavar="NAMES",
+    help="Keep only these, as in wsj_0001-wsj_0139,wsj_0150.",
+)
+@click.option("--split", type=click.Choice(SPLITS), help="The part of ewt to read.")
+@click.option("--skip-bad", is_flag=True, help="Skip and count bad propbank or nombank lines.")
+@click.option("--gold", is_flag=True, help="Write the annotation even where there is an answer.")
+@options.output
+@options.encoding
+@options.shard
+def command(
+    files: list[str],
+    source: str,
+    target: str,
+    gold: bool,
+    output: str,
+    shard: Shard | None,
+    **reading: Any,
+) -> None:
+    """Convert between corpus formats and records (jsonl).
+
+    \b
+    FILES are, for each --from:
+      brackets    trees from a treebank or any parser: files, folders or zips
+      propbank    prop.txt or the release that holds it, with --treebank
+      nombank     nombank.1.0 or the release that holds it, with --treebank
+      conll2005   pasted layers, or the layers words, synt and props in that order
+      conll2012   columns as in OntoNotes or propbank-release: files, folders or zips
+      props       the scorer's columns; --treebank or --parses adds their trees
+      ewt         clones of propbank-release and UD_English-EWT, with --split
+
+    \b
+    Example:
+      srltk convert --from propbank --treebank trees/ prop.txt > train.jsonl
+      srltk convert --to props labelled.jsonl > labelled.props
+    """
+    records = take_shard(read_corpus(source, files, **reading), shard)
+    if gold:
+        records = map(without_answers, records)
+    write_items(output, WRITERS[target](progress(records, "converting", "sentences")))

@@ -1,0 +1,1 @@
+"""Compiling, threads, workers, clusters, shards, checkpoints, messages and errors."""

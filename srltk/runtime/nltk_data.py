@@ -1,0 +1,47 @@
+"""Finding NLTK's data packages, and downloading those that are missing."""
+
+import io
+import os
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from srltk.runtime.errors import InputError
+from srltk.runtime.messages import note
+
+
+def nltk_packages(kind: str, packages: Sequence[str], zipped: bool = False) -> list[Path]:
+    """Each package's folder under `kind`, such as "corpora", or if that will do, its zip."""
+    found = []
+    for package in packages:
+        names = [package, f"{package}.zip"] if zipped else [package]
+        cause = "" if _find(kind, names) else _download(package)
+        if not (path := _find(kind, names)):
+            raise InputError(
+                f"could not download NLTK's {package} ({cause}); on a machine with a network, run "
+                f"'python -m nltk.downloader -d DIR {' '.join(packages)}', copy DIR here and set "
+                "NLTK_DATA=DIR"
+            )
+        found.append(path)
+    return found
+
+
+def _find(kind: str, names: list[str]) -> Path | None:
+    """Not `nltk.data.find`, which refuses the group-writable files of shared disks."""
+    import nltk
+
+    paths = (Path(folder, kind, name) for folder in nltk.data.path for name in names)
+    return next((path for path in paths if os.access(path, os.R_OK)), None)
+
+
+def _download(package: str) -> str:
+    """The reason to give if the package is still missing afterwards."""
+    import nltk
+
+    note(f"downloading NLTK's {package}")
+    try:
+        with redirect_stdout(io.StringIO()) as chatter:
+            nltk.download(package, quiet=True, raise_on_error=True, print_error_to=chatter)
+    except (OSError, ValueError) as error:
+        return " ".join(str(error).split())
+    return "it is not on NLTK's data path"

@@ -1,0 +1,87 @@
+"""Independent pieces of work, done on local cores or on a Dask cluster behind one `map`."""
+
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from srltk.runtime.errors import InputError
+from srltk.runtime.threads import core_count, thread_limit
+
+S = TypeVar("S")
+T = TypeVar("T")
+R = TypeVar("R")
+
+_inherited: Any = None  # in a forked worker: the function and what it shares
+
+
+class Workers:
+    """Forked processes, so that what the pieces share is neither copied nor pickled."""
+
+    def map(self, function: Callable[[S, T], R], shared: S, items: Iterable[T]) -> Iterator[R]:
+        """`function(shared, item)` for each item, in order, with few items in flight."""
+        items = iter(items)
+        first = list(islice(items, core_count()))
+        if len(first) <= 1:
+            yield from (function(shared, item) for item in chain(first, items))
+            return
+        import multiprocessing
+        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+        others = set(multiprocessing.active_children())
+        context = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(len(first), context, _become_worker, (function, shared))
+        try:
+            yield from in_order(
+                lambda item: pool.submit(_work, item), chain(first, items), lambda: 2 * len(first)
+            )
+        except BrokenProcessPool:
+            raise InputError("a worker was killed, perhaps for memory; try fewer --jobs") from None
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+LOCAL = Workers()
+
+
+def in_order(
+    submit: Callable[[T], Any], items: Iterable[T], room: Callable[[], int]
+) -> Iterator[Any]:
+    """The results of futures, of which at most `room()` exist at a time."""
+    pending: deque[Any] = deque()
+    for item in items:
+        pending.append(submit(item))
+        while len(pending) >= room():
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def _become_worker(function: Callable[..., Any], shared: Any) -> None:
+    global _inherited
+    _inherited = function, shared
+    thread_limit.set(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _follow_parent() -> None:
+    """An orphan would hold the pipe to the next stage open for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _work(item: Any) -> Any:
+    function, shared = _inherited
+    return function(shared, item)

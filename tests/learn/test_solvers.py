@@ -1,0 +1,124 @@
+import random
+
+import numpy as np
+import pytest
+
+from srltk.kernels.algebra import Mapped
+from srltk.kernels.examples import Examples
+from srltk.kernels.pairing import build_kernel
+from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
+from srltk.kernels.sparse import Sparse
+from srltk.learn import solver, working_set
+from srltk.learn.problem import Problem
+from srltk.learn.solver import Solver
+from srltk.runtime.threads import thread_limit
+from support import oracles
+
+SIZE = 700
+SETTINGS = {
+    "sst": KernelSettings(TreeSettings()),
+    "raw sst": KernelSettings(TreeSettings(normalise=False)),
+    "sst + cubic": KernelSettings(TreeSettings(), VectorSettings()),
+    "linear": KernelSettings(vectors=VectorSettings("linear", normalise=False)),
+    "ptk × rbf": KernelSettings(TreeSettings("ptk"), VectorSettings("rbf", gamma=0.1), True),
+}
+
+
+@pytest.fixture(scope="module")
+def data():
+    rng, generator = random.Random(0), np.random.default_rng(0)
+    trees = [oracles.random_tree(rng, depth=3) for _ in range(SIZE - 40)]
+    trees += [oracles.variant_of(("A", trees[:6]), rng) for _ in range(40)]
+    x = generator.random((SIZE, 40)) < 0.15
+    rows, columns = np.nonzero(x)
+    vectors = Sparse.from_entries(SIZE, rows, columns + 1, np.ones(len(rows)))
+    signal = np.array([tree[0] == "A" for tree in trees]) + x[:, :4].sum(axis=1) / 2
+    examples = Examples().plus([oracles.text_of(tree) for tree in trees], vectors)
+    return examples, signal - 1 + generator.normal(0, 0.2, SIZE)
+
+
+@pytest.fixture(params=["whole design", "rounds", "kernel rows", "few kernel rows"])
+def solver_for(request, monkeypatch):
+    """Small data is pushed down each of the paths that large data takes."""
+    if request.param == "rounds":
+        monkeypatch.setattr(solver, "_WHOLE_DESIGN_ENTRIES", 0)
+        monkeypatch.setattr(solver, "_FIRST_SET", 20)
+    if request.param == "few kernel rows":
+        monkeypatch.setattr(working_set, "CACHE_BYTES", 0)
+        monkeypatch.setattr(working_set, "_SET_SIZE", 96)
+
+    def make(kernel):
+        if "kernel rows" in request.param:
+            kernel.width = np.inf
+        return Solver(kernel)
+
+    return make
+
+
+def assert_optimal(kernel, problem, solution):
+    items, beta = np.arange(kernel.size), solution.coefficients
+    scores = kernel.matrix(items, items) @ beta + solution.bias
+    np.testing.assert_allclose(solution.scores, scores, atol=1e-8)
+    assert (problem.lower <= beta).all() and (beta <= problem.upper).all()
+    slack, near = 2 * problem.tolerance, 0.01 * problem.tolerance
+    assert (scores > problem.targets - slack)[beta < problem.upper - near].all()
+    assert (scores < problem.targets + slack)[beta > problem.lower + near].all()
+    assert abs(beta.sum()) < problem.tolerance if problem.biased else solution.bias == 0
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+@pytest.mark.parametrize(
+    ("cost", "ratio", "biased"), [(1, 1, True), (5, 3, False), (0.001, 2, True)]
+)
+def test_classification_meets_the_optimality_conditions(
+    data, solver_for, name, cost, ratio, biased
+):
+    examples, values = data
+    kernel = build_kernel(SETTINGS[name], examples)
+    problem = Problem.classification(values, cost, ratio, biased)
+    assert_optimal(kernel, problem, solver_for(kernel).solve(problem))
+
+
+def test_regression_meets_the_optimality_conditions(data, solver_for):
+    examples, values = data
+    twice = Sparse.selecting(np.tile(np.arange(SIZE), 2))
+    kernel = Mapped(build_kernel(SETTINGS["sst + cubic"], examples), twice)
+    problem = Problem.regression(values, 0.5, 0.2, 1.0, True)
+    assert_optimal(kernel, problem, solver_for(kernel).solve(problem))
+
+
+def test_held_out_examples_are_scored_but_take_no_part(data, solver_for):
+    examples, values = data
+    kernel = build_kernel(SETTINGS["sst"], examples)
+    problem, fitter = Problem.classification(values, 1.0), solver_for(kernel)
+    fold = problem.without(np.arange(0, SIZE, 3))
+    solution = fitter.solve(fold, start=fitter.solve(problem))
+    assert not solution.coefficients[::3].any()
+    assert_optimal(kernel, fold, solution)
+
+
+def test_one_class_gives_no_support_vectors(data, solver_for):
+    kernel = build_kernel(SETTINGS["sst"], data[0])
+    solution = solver_for(kernel).solve(Problem.classification(np.ones(SIZE), 1.0))
+    assert not solution.coefficients.any()
+    assert solution.bias == 1
+
+
+def test_threads_do_not_change_a_bit(data, solver_for):
+    examples, values = data
+    results = []
+    for threads in (1, 3):
+        token = thread_limit.set(threads)
+        kernel = build_kernel(SETTINGS["sst + cubic"], examples)
+        results.append(solver_for(kernel).solve(Problem.classification(values, 1.0)))
+        thread_limit.reset(token)
+    assert results[0].coefficients.tobytes() == results[1].coefficients.tobytes()
+
+
+def test_a_solver_that_cannot_converge_stops_and_says_so(data, capsys, monkeypatch):
+    monkeypatch.setattr(working_set, "_SWEEPS", -65)  # leaves it a few dozen steps
+    examples, values = data
+    kernel = build_kernel(SETTINGS["linear"], examples)
+    solution = Solver(kernel).solve(Problem.classification(np.sin(1e6 * values), 1e9))
+    assert solution.violation > 0.001
+    assert "has not converged" in capsys.readouterr().err
