@@ -5,15 +5,13 @@ from pathlib import Path
 import pytest
 
 from srltk.api.labeller import Labeller
-from srltk.formats.archive import FORMAT_VERSION
 from srltk.formats.records import read_records
 
 STORED = Path(__file__).with_name("stored")
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_stored_model_gives_its_recorded_answers(version):
-    folder = STORED / str(version)
+@pytest.mark.parametrize("folder", sorted(STORED.glob("[0-9]*")), ids=lambda folder: folder.name)
+def test_a_stored_model_gives_its_recorded_answers(folder):
     recorded = list(read_records([folder / "records.jsonl"]))
     named = [
         [{"token": p["token"], "lemma": p["lemma"]} for p in r["predicates"]] for r in recorded

@@ -86,7 +86,7 @@ class TreeKernelSVC:
         """(trees, classes), or with two classes one score a tree, positive for `classes_[1]`."""
         if not hasattr(self, "svm_"):
             raise ValueError("this TreeKernelSVC is not fitted yet; call fit first")
-        scores = self.svm_.scores(_plus(self.svm_.support, X))
+        scores = self.svm_.scores(_plus(Examples(), X))
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
     def predict(self, X: Iterable[TreeLike]) -> NDArray[Any]:
@@ -123,7 +123,9 @@ def _settings(kernel: str, decay: float, mu: float, normalise: bool) -> KernelSe
     if kernel not in TREE_KERNELS:
         raise ValueError(f"kernel is one of {', '.join(TREE_KERNELS)}, not {kernel!r}")
     _check_positive(decay=decay, mu=mu)
-    return KernelSettings(TreeSettings(kernel, float(decay), float(mu), normalise=bool(normalise)))
+    return KernelSettings.of(
+        TreeSettings(kernel, float(decay), float(mu), normalise=bool(normalise))
+    )
 
 
 def _check_positive(**numbers: float) -> None:

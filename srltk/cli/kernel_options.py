@@ -94,8 +94,8 @@ def _changed(
     has_both = bool(trees and vectors)
     if product and not has_both:
         raise click.UsageError("--product needs both a --tree-kernel and a --vector-kernel")
-    return KernelSettings(
-        trees, vectors, has_both and (base.product if product is None else product)
+    return KernelSettings.of(
+        trees, vectors, product=has_both and (base.product if product is None else product)
     )
 
 

@@ -94,7 +94,7 @@ def _class_name(label: bytes) -> str:
 def natural_kernel(examples: Examples) -> KernelSettings:
     """SST on the trees plus the cubic kernel on the vectors, of whichever there are."""
     trees = TreeSettings() if len(examples.roots) else None
-    return KernelSettings(trees, VectorSettings() if len(examples.vectors.columns) else None)
+    return KernelSettings.of(trees, VectorSettings() if len(examples.vectors.columns) else None)
 
 
 def train_on_lines(
@@ -158,7 +158,7 @@ def classify_lines(
 
     def answers() -> Iterator[list[str]]:
         for block in LabelledLines().blocks(files, shard):
-            scores = svm.scores(svm.support.plus_block(block))
+            scores = svm.scores(Examples().plus_block(block))
             if classes == _SIGNS:
                 yield [f"{score:.8g}\n" for score in scores[:, 0].tolist()]
             else:

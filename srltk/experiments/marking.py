@@ -132,4 +132,4 @@ def _examples(
 def _scores(trees: list[str], labels: Ints, new_trees: list[str]) -> Floats:
     examples, no_folds = Examples().plus(trees), np.zeros_like(labels)
     svm = train_classifier(TREES, examples, labels, no_folds, tolerance=TOLERANCE).classifier.svm
-    return svm.scores(svm.support.plus(new_trees))
+    return svm.scores(Examples().plus(new_trees))

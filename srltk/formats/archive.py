@@ -13,9 +13,10 @@ import orjson
 
 from srltk import __version__
 from srltk.formats.files import FilePath, open_output
+from srltk.formats.migrations import MIGRATIONS
 from srltk.runtime.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_IN_FOLDER = "model.zip"
 _MANIFEST = "manifest.json"
 _ARRAY = "$array"
@@ -70,9 +71,13 @@ def read_archive(path: FilePath, arrays: bool = True) -> Iterator[dict[str, Any]
     try:
         with zipfile.ZipFile(file) as archive:
             data = orjson.loads(archive.read(_MANIFEST))
-            if data["format"] != FORMAT_VERSION:
+            if data["format"] > FORMAT_VERSION:
                 raise InputError(f"model format {data['format']} needs a newer srltk")
-            yield _with_arrays(data, archive) if arrays else data
+            if arrays:
+                data = _with_arrays(data, archive)
+            for version in range(data["format"], FORMAT_VERSION):
+                MIGRATIONS[version](data)
+            yield data
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     except (

@@ -1,14 +1,14 @@
 """Examples in memory: each has a list of trees and a list of vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from srltk.formats.tk_examples import Block
-from srltk.kernels.forest import BadTree, Forest
+from srltk.kernels.forest import EMPTY, BadTree, Dag, Forest, end_to_end
 from srltk.kernels.sparse import Sparse, join_starts, runs_of
-from srltk.runtime.compiled import Ints, starts_of
+from srltk.runtime.compiled import Ints
 from srltk.runtime.errors import InputError
 
 
@@ -24,8 +24,7 @@ def _no_vectors() -> Sparse:
 class Examples:
     """Example e has the trees `roots[tree_starts[e]:tree_starts[e + 1]]`, and vectors likewise.
 
-    `Examples()` has none. Adding gives a new object, so that a model's support vectors can be
-    joined to one batch of input after another.
+    `Examples()` has none. Adding gives a new object.
     """
 
     forest: Forest = field(default_factory=Forest)
@@ -36,6 +35,26 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.tree_starts) - 1
+
+    @staticmethod
+    def of_dag(dag: Dag, roots: Ints, vectors: Sparse | None = None) -> "Examples":
+        """Examples of one tree each, which is a node of the DAG, and perhaps of one vector."""
+        forest, numbers = Forest().plus_dag(dag)
+        return Examples._of_singles(forest, numbers[roots], vectors)
+
+    @staticmethod
+    def _of_singles(forest: Forest, roots: Ints | None, vectors: Sparse | None) -> "Examples":
+        count = len(roots) if roots is not None else vectors.height if vectors is not None else 0
+        each, none = np.arange(count + 1), np.zeros(count + 1, np.int64)
+        trees = (none, none[:0]) if roots is None else (each, roots)
+        if vectors is None:
+            return Examples(forest, *trees, none)
+        return Examples(forest, *trees, each, vectors)
+
+    def joined(self, more: "Examples") -> "Examples":
+        """These examples and then those, which have a forest of their own."""
+        forest, numbers = self.forest.plus_dag(more.forest.dag)
+        return self._plus(replace(more, forest=forest, roots=np.append(numbers, EMPTY)[more.roots]))
 
     def plus_block(self, block: Block) -> "Examples":
         lines = block.lines
@@ -49,22 +68,11 @@ class Examples:
 
     def plus(self, trees: Sequence[str] | None = None, vectors: Sparse | None = None) -> "Examples":
         """Add examples of one tree, one vector, or one of each."""
-        count = len(trees) if trees is not None else vectors.height if vectors is not None else 0
-        texts = [tree.encode() for tree in trees or ()]
-        starts = starts_of(np.fromiter(map(len, texts), np.int64, len(texts)))
-        forest, roots = self.forest.plus(
-            b"".join(texts), np.column_stack([starts[:-1], starts[1:]])
-        )
-        each = np.arange(count + 1)
-        return self._plus(
-            Examples(
-                forest,
-                each * (trees is not None),
-                roots,
-                each * (vectors is not None),
-                _no_vectors() if vectors is None else vectors,
-            )
-        )
+        if trees is None:
+            return self._plus(Examples._of_singles(self.forest, None, vectors))
+        starts, text = end_to_end([tree.encode() for tree in trees])
+        forest, roots = self.forest.plus(text, np.column_stack([starts[:-1], starts[1:]]))
+        return self._plus(Examples._of_singles(forest, roots, vectors))
 
     def _plus(self, more: "Examples") -> "Examples":
         if not len(self):

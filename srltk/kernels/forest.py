@@ -4,7 +4,7 @@ Names are byte strings. Each name is interned as a leaf, and a node's label is t
 name. A node's number is higher than those of its children, so counting up is a bottom-up walk.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from srltk.runtime.compiled import (
     helper,
     mix,
     span,
+    starts_of,
     top_bits,
 )
 from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH, InputError
@@ -53,6 +54,31 @@ class Nodes(NamedTuple):
     hashes: Ids
 
 
+class Dag(NamedTuple):
+    """Trees in arrays, with children before their parents. Equal subtrees may recur."""
+
+    name_starts: Ints
+    names: Bytes
+    labels: Ids  # for each node, the number of its name
+    child_starts: Ints
+    children: Ids
+
+    @staticmethod
+    def of(names: Sequence[bytes], labels: Ints, child_starts: Ints, children: Ints) -> "Dag":
+        starts, text = end_to_end(names)
+        return Dag(
+            starts,
+            np.frombuffer(text, np.uint8).copy(),
+            labels.astype(np.int32),
+            child_starts.astype(np.int64),
+            children.astype(np.int32),
+        )
+
+
+def end_to_end(texts: Sequence[bytes]) -> tuple[Ints, bytes]:
+    return starts_of(np.fromiter(map(len, texts), np.int64, len(texts))), b"".join(texts)
+
+
 class Forest:
     """It never changes: adding trees gives a new forest, in which the old numbers still hold."""
 
@@ -80,9 +106,30 @@ class Forest:
             done, count = _intern(data, spans, done, roots, nodes, count, table, stack, marks)
             if count < 0:
                 raise BadTree(_FAULTS[_NO_OPEN - count], done)
+        return self._grown(nodes, count, longest), roots
+
+    def plus_dag(self, dag: Dag) -> tuple["Forest", Ints]:
+        """Add every node of the DAG, and give their numbers here."""
+        room = max(len(dag.labels) + len(dag.name_starts), len(dag.children), len(dag.names) // 4)
+        nodes = _with_room(self.nodes, len(self), room)
+        table = np.full(2 << (len(self) + 2 * len(dag.labels)).bit_length(), -1, np.int32)
+        numbers, lengths = np.empty((2, len(dag.labels)), np.int64)
+        leaves = np.full(len(dag.name_starts), -1, np.int32)
+        stack = np.empty(1 + np.diff(dag.child_starts).max(initial=0), np.int32)
+        if len(stack) - 1 > MAX_CHILDREN:
+            raise BadTree(_FAULTS[_NO_OPEN - _TOO_WIDE])
+        count = _intern_dag(dag, nodes, len(self), table, leaves, stack, numbers, lengths)
+        return self._grown(nodes, count, int(lengths.max(initial=self.longest))), numbers
+
+    def _grown(self, nodes: Nodes, count: int, longest: int) -> "Forest":
         grown = Forest(_with_room(nodes, count, 0), longest)
         grown.base_memo, grown.base_size = self.memo, len(self)
-        return grown, roots
+        return grown
+
+    @property
+    def dag(self) -> Dag:
+        n = self.nodes
+        return Dag(n.name_starts, n.names, n.labels, n.child_starts, n.children)
 
     @cached_property
     def is_leaf(self) -> Flags:
@@ -153,11 +200,7 @@ def _intern(
     marks: Ints,
 ) -> tuple[int, int]:
     """Give the number of trees done, and the number of nodes or a fault."""
-    for node in range(count):
-        slot = nodes.hashes[node] & (len(table) - 1)
-        while table[slot] >= 0:
-            slot = (slot + 1) & (len(table) - 1)
-        table[slot] = node
+    _fill_table(nodes, count, table)
     for tree in range(first, len(spans)):
         piece = text[spans[tree, 0] : spans[tree, 1]]
         if (
@@ -170,6 +213,45 @@ def _intern(
         if roots[tree] < EMPTY:
             return tree, roots[tree]
     return len(spans), count
+
+
+@compiled
+def _intern_dag(
+    dag: Dag,
+    nodes: Nodes,
+    count: int,
+    table: Ids,
+    leaves: Ids,
+    stack: Ids,
+    numbers: Ints,
+    lengths: Ints,
+) -> int:
+    """Give the number of nodes. `lengths` gets each tree's length as text."""
+    _fill_table(nodes, count, table)
+    for node in range(len(numbers)):
+        label = dag.labels[node]
+        name = dag.names[span(dag.name_starts, label)]
+        if leaves[label] < 0:
+            leaves[label] = _intern_name(name, nodes, count, table)
+            count += leaves[label] == count
+        stack[0], top, length = leaves[label], 1, len(name) + 3
+        for child in dag.children[span(dag.child_starts, node)]:
+            stack[top] = numbers[child]
+            top += 1
+            length += lengths[child]
+        numbers[node] = _intern_node(stack[:top], nodes, count, table) if top > 1 else stack[0]
+        count += numbers[node] == count
+        lengths[node] = length
+    return count
+
+
+@helper
+def _fill_table(nodes: Nodes, count: int, table: Ids) -> None:
+    for node in range(count):
+        slot = nodes.hashes[node] & (len(table) - 1)
+        while table[slot] >= 0:
+            slot = (slot + 1) & (len(table) - 1)
+        table[slot] = node
 
 
 @helper

@@ -5,6 +5,7 @@ the weighted sum over all pairs of their items that are on the same channel.
 """
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
@@ -29,11 +30,16 @@ _PAIRINGS: dict[str, Callable[[Ints, Ints], tuple[Ints, Floats]]] = {
 
 
 def build_kernel(settings: KernelSettings, examples: Examples) -> Kernel:
-    trees = _tree_parts(settings.trees, examples) if settings.trees else []
-    vectors = _vector_parts(settings.vectors, examples) if settings.vectors else []
+    terms = [
+        _tree_parts(term, examples)
+        if isinstance(term, TreeSettings)
+        else _vector_parts(term, examples)
+        for term in settings.terms
+    ]
     if settings.product:
-        return Product(Sum(len(examples), trees), Sum(len(examples), vectors))
-    return Sum(len(examples), trees + vectors)
+        factors: list[Kernel] = [Sum(len(examples), parts) for parts in terms]
+        return reduce(Product, factors)
+    return Sum(len(examples), [part for parts in terms for part in parts])
 
 
 def _tree_parts(settings: TreeSettings, examples: Examples) -> list[tuple[float, Kernel]]:
@@ -52,11 +58,13 @@ def _vector_parts(settings: VectorSettings, examples: Examples) -> list[tuple[fl
     starts, vectors = examples.vector_starts, examples.vectors
     items = np.arange(vectors.height)
     if settings.pairing == "single":
-        items = np.where(np.diff(starts) > 0, starts[:-1], vectors.height)
+        items = np.where(
+            np.diff(starts) > settings.position, starts[:-1] + settings.position, vectors.height
+        )
         vectors = vectors._replace(starts=np.append(vectors.starts, vectors.starts[-1]))
         starts = starts_of(np.ones(len(items), np.int64))
     kernel = vector_kernel(vectors, settings)
-    return [(1.0, channel) for channel in _channels(kernel, starts, items, settings, 0)]
+    return [(settings.weight, channel) for channel in _channels(kernel, starts, items, settings, 0)]
 
 
 def _channels(

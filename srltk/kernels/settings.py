@@ -1,6 +1,6 @@
 """The plain parameters that define a kernel. Importing them does not import Numba."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 TREE_KERNELS = ("sst", "st", "sst-bow", "ptk", "uptk", "string", "shallow-semantic", "sst-1.2")
@@ -33,19 +33,45 @@ class VectorSettings:
     scale: float = 1.0
     constant: float = 1.0
     normalise: bool = True
-    pairing: str = "sequence"  # "single" takes the first vector, or a zero vector if there is none
+    pairing: str = "sequence"
+    position: int = 0  # for the pairing "single", which takes a missing vector for a zero vector
+    weight: float = 1.0
+
+
+Term = TreeSettings | VectorSettings
 
 
 @dataclass(frozen=True)
 class KernelSettings:
-    trees: TreeSettings | None = None
-    vectors: VectorSettings | None = None
-    product: bool = False  # of the two parts, instead of their sum
+    """A kernel between examples. Each term's pairing and position say which input it compares."""
+
+    terms: tuple[Term, ...]
+    product: bool = False  # of the terms, instead of their sum
 
     @staticmethod
-    def from_json(data: dict[str, Any]) -> "KernelSettings":
-        return KernelSettings(
-            data["trees"] and TreeSettings(**data["trees"]),
-            data["vectors"] and VectorSettings(**data["vectors"]),
-            data["product"],
-        )
+    def of(*terms: Term | None, product: bool = False) -> "KernelSettings":
+        return KernelSettings(tuple(filter(None, terms)), product)
+
+    @property
+    def trees(self) -> TreeSettings | None:
+        """The first term on trees."""
+        return next((term for term in self.terms if isinstance(term, TreeSettings)), None)
+
+    @property
+    def vectors(self) -> VectorSettings | None:
+        """The first term on vectors."""
+        return next((term for term in self.terms if isinstance(term, VectorSettings)), None)
+
+    def stored(self) -> dict[str, Any]:
+        terms = [
+            {"input": "trees" if isinstance(term, TreeSettings) else "vectors", **asdict(term)}
+            for term in self.terms
+        ]
+        return {"terms": terms, "product": self.product}
+
+    @staticmethod
+    def restored(data: dict[str, Any]) -> "KernelSettings":
+        def term(input: str, **fields: Any) -> Term:
+            return TreeSettings(**fields) if input == "trees" else VectorSettings(**fields)
+
+        return KernelSettings(tuple(term(**each) for each in data["terms"]), data["product"])

@@ -25,13 +25,8 @@ class SvmClassifier:
     svm: Svm
     sigmoids: Floats  # (functions, 2): slope and intercept
 
-    @property
-    def base(self) -> Examples:
-        """What inputs are added to."""
-        return self.svm.support
-
-    def probabilities(self, joined: Examples) -> Floats:
-        return self.calibrated(self.svm.scores(joined))
+    def probabilities(self, inputs: Examples) -> Floats:
+        return self.calibrated(self.svm.scores(inputs))
 
     def calibrated(self, scores: Floats) -> Floats:
         each = sigmoid(scores * self.sigmoids[:, 0] + self.sigmoids[:, 1])

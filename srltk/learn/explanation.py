@@ -53,7 +53,7 @@ class Explainer:
         self.svm, self.examples, self.names = svm, joined or svm.support, names or {}
         self.kernel = build_kernel(svm.settings, self.examples)
         self.input = np.arange(len(svm.support), len(self.examples))
-        self.scores = svm.scores(joined)[0] if joined else None
+        self.scores = svm.scores(joined.take(self.input))[0] if joined else None
 
     def explain(self, function: int, most: int) -> Explanation:
         """At most this many terms of each kind on each side.
@@ -172,6 +172,6 @@ def _example_text(example: Examples) -> str:
 
 def as_linear_svm(model: Maxent) -> Svm:
     """The logits as decision functions, with a support vector for each feature."""
-    settings = KernelSettings(None, VectorSettings("linear", normalise=False))
+    settings = KernelSettings.of(VectorSettings("linear", normalise=False))
     support = Examples().plus(vectors=Sparse.selecting(model.indices))
     return Svm(settings, support, model.weights, model.intercepts)

@@ -39,11 +39,6 @@ class Maxent:
     weights: Floats
     intercepts: Floats
 
-    @property
-    def base(self) -> Examples:
-        """What inputs are added to."""
-        return Examples()
-
     def probabilities(self, examples: Examples) -> Floats:
         vectors = examples.vectors
         places = np.searchsorted(self.indices, vectors.columns).clip(max=len(self.indices) - 1)

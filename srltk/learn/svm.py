@@ -1,7 +1,7 @@
 """Trained SVMs: several decision functions over one set of support vectors."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -33,8 +33,9 @@ class Svm:
         used = np.flatnonzero(coefficients.any(axis=1))
         return Svm(settings, examples.take(used), coefficients[used], np.array(biases, float))
 
-    def scores(self, joined: Examples) -> Floats:
-        """(inputs, functions), for the inputs that `support.plus...` has added."""
+    def scores(self, inputs: Examples) -> Floats:
+        """(inputs, functions)"""
+        joined = self.support.joined(inputs)
         items, count = np.arange(len(joined)), len(self.support)
         scorer = build_kernel(self.settings, joined).scorer(items[:count], items[count:])
         return scorer(self.coefficients) + self.biases
@@ -42,7 +43,7 @@ class Svm:
     def stored(self) -> dict[str, Any]:
         support = self.support
         return {
-            "settings": asdict(self.settings),
+            "settings": self.settings.stored(),
             "coefficients": self.coefficients,
             "biases": self.biases,
             "trees": np.frombuffer(b"\n".join(support.forest.texts(support.roots)), np.uint8),
@@ -72,4 +73,4 @@ class Svm:
             or len(vector_starts) != len(tree_starts)
         ):
             raise ValueError("its arrays do not fit together")
-        return Svm(KernelSettings.from_json(data["settings"]), support, coefficients, biases)
+        return Svm(KernelSettings.restored(data["settings"]), support, coefficients, biases)

@@ -71,8 +71,8 @@ class LocalModel:
         return records
 
     def _probabilities(self, groups: Sequence[Group], extra: Any = None) -> Floats:
-        joined = examples_of(self.classifier.base, self.inputs, groups, extra)
-        probabilities = self.classifier.probabilities(joined)
+        inputs = examples_of(Examples(), self.inputs, groups, extra)
+        probabilities = self.classifier.probabilities(inputs)
         return probabilities[:, : len(self.roles) or None].round(DIGITS)
 
     def _add_boundaries(self, groups: list[Group]) -> None:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 
-TREES = KernelSettings(TreeSettings())
-QUADRATIC = KernelSettings(vectors=VectorSettings(degree=2))
-TREES_AND_FEATURES = KernelSettings(TreeSettings(), QUADRATIC.vectors)
+TREES = KernelSettings.of(TreeSettings())
+QUADRATIC = KernelSettings.of(VectorSettings(degree=2))
+TREES_AND_FEATURES = KernelSettings.of(TreeSettings(), QUADRATIC.vectors)
 TOLERANCE = 0.02  # of the labeller's SVMs: a tighter one takes longer and labels no better
 
 
@@ -52,8 +52,8 @@ RECIPES = {
     "moschitti": Recipe(
         structure=None,
         features="standard",
-        boundary=Learner(KernelSettings(vectors=VectorSettings()), cost_ratio=7.0),
-        role=Learner(KernelSettings(vectors=VectorSettings())),
+        boundary=Learner(KernelSettings.of(VectorSettings()), cost_ratio=7.0),
+        role=Learner(KernelSettings.of(VectorSettings())),
         decoding=Decoding(square_none=True),
     ),
     "jiang-ng": Recipe(
@@ -69,7 +69,9 @@ RECIPES = {
         pruning="near",
         features="verb",
         boundary=Learner(
-            KernelSettings(TreeSettings(weight=0.3), QUADRATIC.vectors), "verb-boundary", cost=2.5
+            KernelSettings.of(TreeSettings(weight=0.3), QUADRATIC.vectors),
+            "verb-boundary",
+            cost=2.5,
         ),
         role=Learner(QUADRATIC, "verb-role", cost=4.0),
         decoding=Decoding(n=10, margin=3.0),

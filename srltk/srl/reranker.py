@@ -49,8 +49,8 @@ class Reranker:
         for _, predicate in lists:
             predicate["choice"] = 0
         if lists := [item for item in lists if len(item[1]["nbest"]) > 1]:
-            joined = labelling_examples(self.svm.support, lists, self.structure, self.inputs)
-            scores = iter(self.svm.scores(joined)[:, 0].round(DIGITS).tolist())
+            inputs = labelling_examples(Examples(), lists, self.structure, self.inputs)
+            scores = iter(self.svm.scores(inputs)[:, 0].round(DIGITS).tolist())
             for _, predicate in lists:
                 nbest = predicate["nbest"]
                 for labelling in nbest:
@@ -86,7 +86,7 @@ def train_reranker(records: list[Record], settings: Reranking) -> Reranker:
     if not lists:
         raise InputError("no n-best list has one labelling that is better than another")
     examples = labelling_examples(Examples(), lists, settings.structure, inputs)
-    kernel = KernelSettings(
+    kernel = KernelSettings.of(
         settings.trees if settings.structure else None, VectorSettings("linear", normalise=False)
     )
     differences = Sparse.differences(np.array(better), np.array(worse))

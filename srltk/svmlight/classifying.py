@@ -11,6 +11,7 @@ import numpy as np
 
 from srltk.formats.files import display_name, open_input, open_output
 from srltk.formats.tk_examples import stream_blocks
+from srltk.kernels.examples import Examples
 from srltk.svmlight import summary
 from srltk.svmlight.lines import check_tree_counts, in_dialect
 from srltk.svmlight.model import load_model
@@ -28,9 +29,9 @@ def classify(
         edit = partial(in_dialect, model.dialect)
         for block in stream_blocks(lines, display_name(source), edit=edit):
             check_tree_counts(block, model.svm.settings)
-            joined = model.svm.support.plus_block(block)
+            inputs = Examples().plus_block(block)
             began = time.process_time()
-            scores, labels = model.scores(joined), block.lines.labels
+            scores, labels = model.scores(inputs), block.lines.labels
             seconds += time.process_time() - began
             predictions.write(
                 summary.number_lines(scores)

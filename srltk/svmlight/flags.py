@@ -54,18 +54,18 @@ class KernelFlags(NamedTuple):
     def settings(self, dialect: str) -> KernelSettings:
         self._refuse_paper_specific("t")
         if self.ignores_trees:
-            return KernelSettings(None, self._replace(S=self.t, N=0)._vectors("single"))
+            return KernelSettings.of(self._replace(S=self.t, N=0)._vectors("single"))
         self._refuse_paper_specific("U")
         if self.t == 5:
             return self._combined(dialect)
         if self.t in _ONE_TREE_TYPES and dialect != "1.2":
-            return KernelSettings(self._trees(dialect, "single", 1.0))
+            return KernelSettings.of(self._trees(dialect, "single", 1.0))
         if self.t == 11:
             weight = 1.0 if dialect == "1.2" else self.T
-            return KernelSettings(self._trees(dialect, "preference", weight))
+            return KernelSettings.of(self._trees(dialect, "preference", weight))
         if self.t in (12, 13):
             trees = self._trees(dialect, "preference", self.T) if self.t == 12 else None
-            return KernelSettings(trees, self._vectors("middle"))
+            return KernelSettings.of(trees, self._vectors("middle"))
         raise InputError(f"version {dialect} has no kernel -t {self.t}")
 
     def _combined(self, dialect: str) -> KernelSettings:
@@ -80,7 +80,7 @@ class KernelFlags(NamedTuple):
             trees = self._trees(dialect, pairing, self.T if self.C == "+" else 1.0)
         if self.C != "T":
             vectors = self._vectors(_look_up("V", self.V, pairings))
-        return KernelSettings(trees, vectors, self.C == "*")
+        return KernelSettings.of(trees, vectors, product=self.C == "*")
 
     def _trees(self, dialect: str, pairing: str, weight: float) -> TreeSettings:
         trees = TreeSettings(
@@ -132,7 +132,9 @@ def flags_for(settings: KernelSettings, dialect: str | None) -> tuple[KernelFlag
             trees, factor = replace(trees, weight=1.0), trees.weight
         if trees.kind not in ("ptk", "uptk"):
             trees = replace(trees, mu=TreeSettings.mu, longest=0)
-    wanted = replace(settings, trees=trees)
+    if len(settings.terms) > bool(trees) + bool(settings.vectors):
+        raise InputError("SVM-light-TK has one kernel for all trees, and one for all vectors")
+    wanted = KernelSettings.of(trees, settings.vectors, product=settings.product)
     for name in [dialect] if dialect else DIALECTS:
         for flags in _candidates(wanted):
             with suppress(InputError):

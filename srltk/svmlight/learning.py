@@ -26,7 +26,7 @@ from srltk.runtime.errors import InputError, located
 from srltk.runtime.messages import note
 from srltk.svmlight import summary
 from srltk.svmlight.flags import KernelFlags
-from srltk.svmlight.lines import Labelled, joined, read_examples
+from srltk.svmlight.lines import Labelled, read_examples
 from srltk.svmlight.model import highest_index, load_model, save_model
 
 _CRITERIA = {
@@ -188,7 +188,7 @@ class _Run:
                     f"{target}: this model has another kernel; remove it to start anew"
                 )
             self.say("Model file already exists, continuing learning")
-            examples = joined(svm.support, examples)
+            examples = svm.support.joined(examples)
             kernel = build_kernel(self.settings, examples)
             old, bias = svm.coefficients[:, 0], svm.biases[0]
         signs = np.append(0 * old, np.sign(self.data.labels))

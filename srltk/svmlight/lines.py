@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from srltk.formats.files import FilePath, display_name
-from srltk.formats.tk_examples import Block, parse_block, read_blocks
+from srltk.formats.tk_examples import Block, read_blocks
 from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
@@ -35,12 +35,6 @@ def read_examples(path: FilePath, settings: KernelSettings, dialect: str) -> Lab
     if not columns:
         raise InputError(f"{display_name(path)}: there are no examples")
     return Labelled(examples, *map(np.concatenate, zip(*columns, strict=True)))
-
-
-def joined(first: Examples, second: Examples) -> Examples:
-    """Two sets of examples, from different forests, in one."""
-    text = b"".join(example_lines(np.ones(len(second)), second, "1.5"))
-    return first.plus_block(parse_block(text, ""))
 
 
 def in_dialect(dialect: str, text: bytes) -> bytes:

@@ -6,6 +6,7 @@ say which made it is used for as long as both readings give the same scores.
 
 import codecs
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -30,19 +31,25 @@ class Model:
     name: str
     dialect: str
     svm: Svm
-    rival: KernelSettings | None  # what 1.5-rer would mean, if that is different and possible
+    rival: Svm | None  # what 1.5-rer would mean, if that is different and possible
 
-    def scores(self, joined: Examples) -> Floats:
-        """One for each input that `svm.support.plus...` has added."""
-        scores = self.svm.scores(joined)[:, 0]
-        if self.rival and _may_differ(self.svm.settings, self.rival, joined):
-            others = replace(self.svm, settings=self.rival).scores(joined)[:, 0]
+    def scores(self, inputs: Examples) -> Floats:
+        scores = self.svm.scores(inputs)[:, 0]
+        if self.rival and (
+            self._support_may_differ or _may_differ(self.svm.settings, self.rival.settings, inputs)
+        ):
+            others = self.rival.scores(inputs)[:, 0]
             if not np.allclose(scores, others, rtol=_SAME_SCORE, atol=_SAME_SCORE):
                 raise InputError(
                     f"{self.name}: versions 1.5 and 1.5-rer score this model differently, and it "
                     "does not say which made it; give --dialect or set SRLTK_DIALECT"
                 )
         return scores
+
+    @cached_property
+    def _support_may_differ(self) -> bool:
+        svm, rival = self.svm, self.rival
+        return rival is not None and _may_differ(svm.settings, rival.settings, svm.support)
 
 
 def read_model(path: FilePath, dialect: str | None = None) -> Svm:
@@ -51,7 +58,7 @@ def read_model(path: FilePath, dialect: str | None = None) -> Svm:
     if model.rival:
         support = model.svm.support
         trial = np.arange(len(support))[:: len(support) // _TRIAL_EXAMPLES + 1]
-        model.scores(support.take(np.append(np.arange(len(support)), trial)))
+        model.scores(support.take(trial))
     return model.svm
 
 
@@ -67,9 +74,11 @@ def load_model(path: FilePath, dialect: str | None = None) -> Model:
     dialect = _dialect_of(header, support, dialect)
     with located(name):
         settings = header.flags.settings(dialect or "1.5")
-    rival = None if dialect else header.flags.settings("1.5-rer")
+    rer = settings if dialect else header.flags.settings("1.5-rer")
     svm = Svm(settings, support, block.lines.labels[:, None], np.array([-header.threshold]))
-    return Model(name, dialect or "1.5", svm, None if rival == settings else rival)
+    return Model(
+        name, dialect or "1.5", svm, None if rer == settings else replace(svm, settings=rer)
+    )
 
 
 def _check_whole(header: Header, support: Examples, text: bytes, name: str) -> None:

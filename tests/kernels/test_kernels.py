@@ -27,7 +27,7 @@ TREE_SETTINGS = [
 
 
 def kernel_on(texts, **settings):
-    return build_kernel(KernelSettings(TreeSettings(**settings)), Examples().plus(texts))
+    return build_kernel(KernelSettings.of(TreeSettings(**settings)), Examples().plus(texts))
 
 
 def gram(kernel):
@@ -72,10 +72,10 @@ def test_tree_kernels_equal_the_plain_recursion(settings, seed):
         trees += [("A", [("B", []), trees[0]]), ("A", [("B", [("a", [])]), trees[0]]), ("a", [])]
     expected = np.array([[oracles.tree_kernel(a, b, settings) for b in trees] for a in trees])
     examples = Examples().plus([oracles.text_of(tree) for tree in trees])
-    raw = KernelSettings(replace(settings, normalise=False))
+    raw = KernelSettings.of(replace(settings, normalise=False))
     assert_every_route_gives(build_kernel(raw, examples), expected)
     norms = np.sqrt(np.where(np.diag(expected) > 0, np.diag(expected), 1))
-    normalised = build_kernel(KernelSettings(settings), examples)
+    normalised = build_kernel(KernelSettings.of(settings), examples)
     assert_every_route_gives(normalised, expected / np.outer(norms, norms))
 
 
@@ -161,7 +161,7 @@ def test_vector_kernels_equal_their_formulas(settings, binary):
         "rbf": np.exp(-s.gamma * ((x[:, None] - x) ** 2).sum(axis=2)),
         "sigmoid": np.tanh(s.scale * dots + s.constant),
     }[s.kind]
-    raw = KernelSettings(vectors=replace(s, normalise=False))
+    raw = KernelSettings.of(replace(s, normalise=False))
     kernel = build_kernel(raw, Examples().plus(vectors=vectors))
     assert np.isfinite(kernel.width) == (s.kind == "linear" or (binary and s.kind == "polynomial"))
     assert_every_route_gives(kernel, expected)

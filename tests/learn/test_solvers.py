@@ -16,11 +16,13 @@ from support import oracles
 
 SIZE = 700
 SETTINGS = {
-    "sst": KernelSettings(TreeSettings()),
-    "raw sst": KernelSettings(TreeSettings(normalise=False)),
-    "sst + cubic": KernelSettings(TreeSettings(), VectorSettings()),
-    "linear": KernelSettings(vectors=VectorSettings("linear", normalise=False)),
-    "ptk × rbf": KernelSettings(TreeSettings("ptk"), VectorSettings("rbf", gamma=0.1), True),
+    "sst": KernelSettings.of(TreeSettings()),
+    "raw sst": KernelSettings.of(TreeSettings(normalise=False)),
+    "sst + cubic": KernelSettings.of(TreeSettings(), VectorSettings()),
+    "linear": KernelSettings.of(VectorSettings("linear", normalise=False)),
+    "ptk × rbf": KernelSettings.of(
+        TreeSettings("ptk"), VectorSettings("rbf", gamma=0.1), product=True
+    ),
 }
 
 

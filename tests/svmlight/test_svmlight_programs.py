@@ -260,21 +260,23 @@ def test_the_dialect_is_asked_for_only_when_it_matters():
 @pytest.mark.parametrize(
     "settings",
     [
-        KernelSettings(TreeSettings("uptk", 0.7, 0.2, weight=3.0, pairing="all")),
-        KernelSettings(TreeSettings(weight=0.5), VectorSettings("rbf", gamma=0.1), product=True),
-        KernelSettings(TreeSettings("sst-1.2", sigma=0.0), VectorSettings(normalise=False)),
-        KernelSettings(TreeSettings(pairing="mean")),
-        KernelSettings(None, VectorSettings("linear", pairing="middle")),
+        KernelSettings.of(TreeSettings("uptk", 0.7, 0.2, weight=3.0, pairing="all")),
+        KernelSettings.of(TreeSettings(weight=0.5), VectorSettings("rbf", gamma=0.1), product=True),
+        KernelSettings.of(TreeSettings("sst-1.2", sigma=0.0), VectorSettings(normalise=False)),
+        KernelSettings.of(TreeSettings(pairing="mean")),
+        KernelSettings.of(VectorSettings("linear", pairing="middle")),
     ],
 )
 def test_any_expressible_svm_can_be_written(settings):
     learn("-t 5 -C +")
     svm = replace(read_model("model"), settings=settings)
     write_model("copy", svm)
-    copy, twice = read_model("copy"), np.tile(np.arange(len(svm.support)), 2)
-    assert copy.scores(copy.support.take(twice)) == approx(svm.scores(svm.support.take(twice)))
+    copy = read_model("copy")
+    assert copy.scores(copy.support) == approx(svm.scores(svm.support))
     with pytest.raises(InputError, match="no flags"):
-        write_model("copy", replace(svm, settings=KernelSettings(TreeSettings("ptk", longest=2))))
+        write_model(
+            "copy", replace(svm, settings=KernelSettings.of(TreeSettings("ptk", longest=2)))
+        )
 
 
 def answer(source):

@@ -111,7 +111,7 @@ def _reranking(
     """The probability is always there, so --vector-kernel none leaves out only the features."""
     default = Reranking()
     linear = replace(TREES_AND_FEATURES.vectors, kind="linear")  # type: ignore[type-var]
-    kernel = change(KernelSettings(default.trees, linear if has_features else None))
+    kernel = change(KernelSettings.of(default.trees, linear if has_features else None))
     if kernel.product or (kernel.vectors and kernel.vectors.kind != "linear"):
         raise click.UsageError("a re-ranker adds a linear kernel on its features, or none")
     return Reranking(
