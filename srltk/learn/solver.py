@@ -21,8 +21,9 @@ from srltk.runtime.compiled import Floats, Ints
 from srltk.runtime.messages import note, progress
 
 if TYPE_CHECKING:
-    from srltk.learn.working_set import RowCache
+    from srltk.learn.row_cache import RowCache
 
+MEGABYTES = 1024
 _WHOLE_DESIGN_ENTRIES = 2e6  # for each problem that will use it
 _LARGEST_DESIGN_ENTRIES = 1.5e8
 _FIRST_SET = 6000
@@ -34,9 +35,9 @@ _ROUGH_TOLERANCE = 0.1
 class Solver:
     """What is mined or cached is kept, so one-vs-all and cross-validation pay for it once."""
 
-    def __init__(self, kernel: Kernel, problems: int = 1) -> None:
-        """`problems` is about how many will be solved."""
-        self.kernel, self.items = kernel, np.arange(kernel.size)
+    def __init__(self, kernel: Kernel, problems: int = 1, megabytes: float = MEGABYTES) -> None:
+        """`problems` is about how many will be solved. `megabytes` is the most for kernel rows."""
+        self.kernel, self.items, self.megabytes = kernel, np.arange(kernel.size), megabytes
         self.diagonal = kernel.diagonal()
         self.is_explicit = math.isfinite(kernel.width)
         self.design: Design | None = None
@@ -59,9 +60,9 @@ class Solver:
 
     @cached_property
     def _cache(self) -> "RowCache":
-        from srltk.learn.working_set import RowCache
+        from srltk.learn.row_cache import RowCache
 
-        return RowCache(self.kernel, self.items)
+        return RowCache(self.kernel, self.megabytes)
 
     def solve(self, problem: Problem, start: Solution | None = None) -> Solution:
         """Starting from the solution of a similar problem saves time."""
@@ -70,7 +71,8 @@ class Solver:
         bias = start.bias if start is not None and problem.biased else 0.0
         converged = False
         if problem.biased and not (problem.lower.any() and problem.upper.any()):  # one class
-            coefficients, sums, converged = 0 * coefficients, 0 * coefficients, True
+            coefficients, sums = np.zeros((2, self.kernel.size))
+            converged = True
         elif self.design is not None:
             coefficients, _, sums, converged = descend(
                 self.design, self.diagonal, problem, coefficients, bias, _PASSES
@@ -81,7 +83,9 @@ class Solver:
         if not converged:
             from srltk.learn.working_set import optimise
 
-            coefficients, sums = optimise(self._cache, problem, coefficients)
+            coefficients, sums = optimise(
+                self._cache, self.diagonal, problem, coefficients, self.items
+            )
         bias = problem.best_bias(coefficients, sums)
         violation = _largest(problem, coefficients, sums + bias)
         if not converged and not violation <= 1.01 * problem.tolerance:

@@ -7,91 +7,98 @@ cache is full, because until then their columns cost nothing more to keep.
 
 import numpy as np
 
-from srltk.kernels.base import Kernel, fill_rows
+from srltk.kernels.base import Kernel
 from srltk.learn.problem import Problem
+from srltk.learn.row_cache import RowCache
 from srltk.runtime.compiled import Flags, Floats, Ints, compiled, helper
-from srltk.runtime.threads import in_threads, slices
 
-CACHE_BYTES = 2**30
 _SET_SIZE = 384
 _NEW_ROWS = 48  # per step: few enough that nearly all of them become support vectors
 _SWEEPS = 200  # the solver gives up after as many steps as would visit each example this often
 _SMO_STEPS = 50 * _SET_SIZE
+_RESERVE = 0.1  # an example this near to breaking its condition is taken back with those that do
 
 
-class RowCache:
-    """Rows of the kernel among some of its items. The least recently used rows make way."""
+def optimise(
+    cache: RowCache, diagonal: Floats, problem: Problem, start: Floats, active: Ints
+) -> tuple[Floats, Floats]:
+    """Give the coefficients and the sums Kβ, beginning with the active examples alone.
 
-    def __init__(self, kernel: Kernel, items: Ints) -> None:
-        self.kernel, self.items, self.compute = kernel, items, kernel.against(items)
-        capacity = min(len(items), max(CACHE_BYTES // (8 * len(items) + 1), _SET_SIZE))
-        self.rows = np.empty((capacity, len(items)))
-        self.places = np.full(len(items), -1)
-        self.owners, self.last_used = np.full(capacity, -1), np.zeros(capacity, np.int64)
-        self.clock = 0
-
-    @property
-    def is_full(self) -> bool:
-        return len(self.rows) < len(self.items) and bool(self.last_used.all())
-
-    def fetch(self, wanted: Ints) -> Ints:
-        """Where these rows are, having computed those that were missing."""
-        self.clock += 1
-        is_there = self.places[wanted] >= 0
-        self.last_used[self.places[wanted[is_there]]] = self.clock
-        if len(missing := wanted[~is_there]):
-            free = np.argsort(self.last_used, kind="stable")[: len(missing)]
-            self.places[self.owners[free[self.owners[free] >= 0]]] = -1
-            self.places[missing], self.owners[free], self.last_used[free] = (
-                free,
-                missing,
-                self.clock,
-            )
-            fill_rows(self.compute, self.items[missing], self.rows, free)
-        return self.places[wanted]
-
-    def add_rows(self, wanted: Ints, amounts: Floats, sums: Floats) -> None:
-        for batch in slices(len(wanted), _SET_SIZE):
-            places, steps = self.fetch(wanted[batch]), amounts[batch]
-            in_threads(
-                lambda part: _add_rows(self.rows, places, steps, part.start, sums[part]),  # noqa: B023
-                slices(len(sums), 2**21 // len(places)),
-            )
-
-    def restricted(self, kept: Ints) -> "RowCache":
-        smaller = RowCache(self.kernel, self.items[kept])
-        held = np.flatnonzero(self.places[kept] >= 0)[: len(smaller.rows)]
-        for place, item in enumerate(held):
-            np.take(self.rows[self.places[kept[item]]], kept, out=smaller.rows[place], mode="clip")
-        smaller.places[held], smaller.owners[: len(held)] = np.arange(len(held)), held
-        smaller.last_used[: len(held)] = smaller.clock = 1
-        return smaller
-
-
-def optimise(whole: RowCache, problem: Problem, start: Floats) -> tuple[Floats, Floats]:
-    """Give the coefficients and the sums Kβ. `whole` caches rows among all the examples."""
-    kernel, coefficients = whole.kernel, problem.feasible(start)
-    sums, support = np.zeros(kernel.size), np.flatnonzero(coefficients)
-    whole.add_rows(support, coefficients[support], sums)
+    `drift` bounds what the rounding of rows has done to any sum. It comes off the tolerance or, if
+    it grows too large for that, the sums are computed anew.
+    """
+    kernel, coefficients = cache.kernel, problem.feasible(start)
+    scale, cost = np.abs(diagonal).max(), (problem.upper - problem.lower).max()
+    if not 1e-20 < scale < 1e20 or scale * cost > 2**20 * problem.tolerance:
+        cache.stop_rounding()
+    everyone, sums = np.arange(kernel.size), np.zeros(kernel.size)
+    active = np.union1d(active, np.flatnonzero(coefficients))
+    sums[active] = _first_sums(cache, problem, coefficients, active)
+    drift = cache.rounding * np.abs(coefficients).sum()
+    shrunk = [(np.delete(everyone, active), np.zeros(kernel.size))]  # with the β that they saw last
     steps = 1000 + _SWEEPS * kernel.size // _NEW_ROWS
-    while steps > 0:
-        cache, shrunk = whole, []
-        while True:
-            active = cache.items
-            moved, new_sums = coefficients[active], sums[active]
-            steps, kept = _run(cache, problem.take(active), moved, new_sums, steps)
-            coefficients[active], sums[active] = moved, new_sums
-            if kept is None:
-                break
+    while True:
+        tolerance = 0.9 * max(problem.tolerance - drift, problem.tolerance / 4)
+        cache.focus(active)
+        part = problem.take(active)._replace(tolerance=tolerance)
+        moved, new_sums = coefficients[active], sums[active]
+        steps, kept = _run(cache, part, moved, new_sums, steps - 1)
+        drift += cache.rounding * np.abs(moved - coefficients[active]).sum()
+        coefficients[active], sums[active] = moved, new_sums
+        if kept is not None:
             shrunk.append((np.delete(active, kept), coefficients.copy()))
-            cache = cache.restricted(kept)
-        if not shrunk:
-            break
+            active = active[kept]
+            continue
+        if drift > 0.75 * problem.tolerance:
+            shrunk, sums, drift = [(everyone, np.zeros(kernel.size))], np.zeros(kernel.size), 0.0
+        elif steps > 0 and _gap(part, moved, new_sums) > problem.tolerance - drift:
+            continue
         for items, then in shrunk:
-            changed = np.flatnonzero(coefficients != then)
-            changes = (coefficients - then)[changed, None]
-            sums[items] += kernel.scorer(changed, items)(changes)[:, 0]
-    return coefficients, sums
+            sums[items] += _weighted_sums(kernel, coefficients - then, items)
+        if steps <= 0 or not _gap(problem, coefficients, sums) > problem.tolerance - drift:
+            return coefficients, sums
+        scores = sums + problem.best_bias(coefficients, sums)
+        if len(active) < kernel.size:
+            active = np.flatnonzero(problem.violations(coefficients, scores) > -_RESERVE)
+        shrunk = [(np.delete(everyone, active), coefficients.copy())]
+
+
+def _first_sums(cache: RowCache, problem: Problem, coefficients: Floats, active: Ints) -> Floats:
+    """A coefficient on its bound will probably stay there, so its row is not worth keeping."""
+    cache.focus(active)
+    is_free = (problem.lower < coefficients) & (coefficients < problem.upper)
+    by_row = np.flatnonzero((is_free[active] | (cache.places >= 0)) & (coefficients[active] != 0))
+    others = coefficients.copy()
+    others[active[by_row]] = 0
+    sums = _weighted_sums(cache.kernel, others, active)
+    cache.add_rows(by_row, coefficients[active[by_row]], sums)
+    return sums
+
+
+def _weighted_sums(kernel: Kernel, coefficients: Floats, targets: Ints) -> Floats:
+    used = np.flatnonzero(coefficients)
+    if not len(used) or not len(targets):
+        return np.zeros(len(targets))
+    return kernel.scorer(used, targets)(coefficients[used, None])[:, 0]
+
+
+def _sides(
+    problem: Problem, coefficients: Floats, sums: Floats
+) -> tuple[Floats, Floats, float, float]:
+    """The residuals of those that can rise and of those that can fall, and the worst of each."""
+    residuals = problem.targets - sums
+    rising = np.where(coefficients < problem.upper, residuals, -np.inf)
+    falling = np.where(coefficients > problem.lower, residuals, np.inf)
+    top, bottom = rising.max(initial=-np.inf), falling.min(initial=np.inf)
+    if not problem.biased:
+        top, bottom = max(top, -bottom), min(bottom, -top)
+    return rising, falling, top, bottom
+
+
+def _gap(problem: Problem, coefficients: Floats, sums: Floats) -> float:
+    """The largest violation, at the best bias."""
+    *_, top, bottom = _sides(problem, coefficients, sums)
+    return (top - bottom) / 2
 
 
 def _run(
@@ -99,13 +106,9 @@ def _run(
 ) -> tuple[int, Ints | None]:
     """Work in place until optimal, or until it pays to go on with only the examples given back."""
     chosen, first_step = np.empty(0, np.int64), steps
+    share = min(_SET_SIZE, len(cache.rows)) // 3 if len(cache.rows) < len(sums) else _SET_SIZE // 3
     while steps > 0:
-        residuals = problem.targets - sums
-        rising = np.where(coefficients < problem.upper, residuals, -np.inf)
-        falling = np.where(coefficients > problem.lower, residuals, np.inf)
-        top, bottom = rising.max(initial=-np.inf), falling.min(initial=np.inf)
-        if not problem.biased:
-            top, bottom = max(top, -bottom), min(bottom, -top)
+        rising, falling, top, bottom = _sides(problem, coefficients, sums)
         if not top - bottom > 2 * problem.tolerance:
             break
         may_move = (rising > bottom) | (falling < top)
@@ -115,16 +118,17 @@ def _run(
         chosen = np.unique(
             np.concatenate(
                 [
-                    _worst(rising - middle, is_cached & may_move, ~is_cached),
-                    _worst(middle - falling, is_cached & may_move, ~is_cached),
-                    chosen[(rising[chosen] == falling[chosen])][: _SET_SIZE // 3],
+                    _worst(rising - middle, is_cached & may_move, ~is_cached, share),
+                    _worst(middle - falling, is_cached & may_move, ~is_cached, share),
+                    chosen[(rising[chosen] == falling[chosen])][:share],
                 ]
             )
         )
         places, moved = cache.fetch(chosen), coefficients[chosen]
         tolerance = max(problem.tolerance, (top - bottom) / 20)
-        part = problem.take(chosen)._replace(targets=residuals[chosen], tolerance=tolerance)
-        _smo(cache.rows[np.ix_(places, chosen)], part, moved, np.empty(len(chosen)))
+        residuals = problem.targets[chosen] - sums[chosen]
+        part = problem.take(chosen)._replace(targets=residuals, tolerance=tolerance)
+        _smo(cache.rows[np.ix_(places, chosen)].astype(float), part, moved, np.empty(len(chosen)))
         changed = np.flatnonzero(moved != coefficients[chosen])
         cache.add_rows(chosen[changed], (moved - coefficients[chosen])[changed], sums)
         coefficients[chosen] = moved
@@ -132,11 +136,11 @@ def _run(
     return steps, None
 
 
-def _worst(violations: Floats, cached: Flags, uncached: Flags) -> Ints:
+def _worst(violations: Floats, cached: Flags, uncached: Flags, count: int) -> Ints:
     """The worst on one side: many whose rows are at hand, and a few whose rows are worth it."""
     worthwhile = uncached & (violations > violations.max() / 4)
-    picked = []
-    for among, most in ((cached, _SET_SIZE // 3 - _NEW_ROWS // 2), (worthwhile, _NEW_ROWS // 2)):
+    picked, new = [], min(_NEW_ROWS, count) // 2
+    for among, most in ((cached, count - new), (worthwhile, new)):
         items = np.flatnonzero(among & (violations > -np.inf))
         if len(items) > most:
             items = items[np.argpartition(-violations[items], most)[:most]]
@@ -212,11 +216,3 @@ def _move(gram: Floats, p: Problem, coefficients: Floats, i: int, step: float) -
     row, moved = gram[i], coefficients[i] - old
     for k in range(len(row)):
         p.targets[k] -= moved * row[k]
-
-
-@compiled
-def _add_rows(rows: Floats, places: Ints, amounts: Floats, first: int, sums: Floats) -> None:
-    for at in range(len(places)):
-        row, amount = rows[places[at]][first:], amounts[at]
-        for column in range(len(sums)):
-            sums[column] += amount * row[column]

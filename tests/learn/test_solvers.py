@@ -10,6 +10,7 @@ from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
 from srltk.learn import solver, working_set
 from srltk.learn.problem import Problem
+from srltk.learn.row_cache import RowCache
 from srltk.learn.solver import Solver
 from srltk.runtime.threads import thread_limit
 from support import oracles
@@ -45,14 +46,11 @@ def solver_for(request, monkeypatch):
     if request.param == "rounds":
         monkeypatch.setattr(solver, "_WHOLE_DESIGN_ENTRIES", 0)
         monkeypatch.setattr(solver, "_FIRST_SET", 20)
-    if request.param == "few kernel rows":
-        monkeypatch.setattr(working_set, "CACHE_BYTES", 0)
-        monkeypatch.setattr(working_set, "_SET_SIZE", 96)
 
     def make(kernel):
         if "kernel rows" in request.param:
             kernel.width = np.inf
-        return Solver(kernel)
+        return Solver(kernel, megabytes=0.25 if request.param == "few kernel rows" else 100)
 
     return make
 
@@ -60,7 +58,7 @@ def solver_for(request, monkeypatch):
 def assert_optimal(kernel, problem, solution):
     items, beta = np.arange(kernel.size), solution.coefficients
     scores = kernel.matrix(items, items) @ beta + solution.bias
-    np.testing.assert_allclose(solution.scores, scores, atol=1e-8)
+    np.testing.assert_allclose(solution.scores, scores, atol=problem.tolerance / 20)
     assert (problem.lower <= beta).all() and (beta <= problem.upper).all()
     slack, near = 2 * problem.tolerance, 0.01 * problem.tolerance
     assert (scores > problem.targets - slack)[beta < problem.upper - near].all()
@@ -124,3 +122,27 @@ def test_a_solver_that_cannot_converge_stops_and_says_so(data, capsys, monkeypat
     solution = Solver(kernel).solve(Problem.classification(np.sin(1e6 * values), 1e9))
     assert solution.violation > 0.001
     assert "has not converged" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("megabytes", [0, 0.5, 100])
+@pytest.mark.parametrize(("cost", "tolerance"), [(1, 1e-3), (1, 2e-6), (500, 1e-3), (1, 1e-10)])
+def test_rounded_rows_meet_the_tolerance_under_the_exact_kernel(data, megabytes, cost, tolerance):
+    examples, values = data
+    kernel, items = build_kernel(SETTINGS["ptk × rbf"], examples), np.arange(SIZE)
+    problem = Problem.classification(values, cost)._replace(tolerance=tolerance)
+    fitter = Solver(kernel, megabytes=megabytes)
+    solution = fitter.solve(problem)
+    scores = kernel.matrix(items, items) @ solution.coefficients + solution.bias
+    assert problem.violations(solution.coefficients, scores).max() <= tolerance
+    assert fitter._cache.cells.nbytes <= max(megabytes * 2**20, 16 * 8 * SIZE)
+
+
+def test_a_cache_keeps_its_rows_right_as_its_focus_changes(data):
+    kernel, generator = build_kernel(SETTINGS["linear"], data[0]), np.random.default_rng(0)
+    cache = RowCache(kernel, 0.2)
+    for share in (1, 0.7, 0.9, 0.2, 0.8, 1):
+        items = np.flatnonzero(generator.random(SIZE) < share)
+        cache.focus(items)
+        cache.fetch(generator.choice(len(items), 60, replace=False))
+        held = np.flatnonzero(cache.places >= 0)
+        assert (cache.rows[cache.places[held]] == kernel.matrix(items[held], items)).all()
