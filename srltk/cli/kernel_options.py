@@ -1,6 +1,5 @@
 """Readable options for a kernel. They change a base setting that each command chooses."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial, wraps
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from srltk.cli.options import POSITIVE, Number, refuse_unused
 from srltk.kernels.settings import (
     PAIRINGS,
     TREE_KERNELS,
@@ -20,23 +20,6 @@ from srltk.kernels.settings import (
 KernelChange = Callable[[KernelSettings], KernelSettings]
 Part = TypeVar("Part", TreeSettings, VectorSettings)
 
-
-class Number(click.FloatRange):
-    """click's floats include nan and inf."""
-
-    name = "number"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        if not math.isfinite(number):
-            self.fail(f"{value} is not a finite number.", param, ctx)
-        return number
-
-    def _describe_range(self) -> str:
-        return "" if self.min is self.max is None else super()._describe_range()
-
-
-POSITIVE = Number(0, min_open=True)
 _TREE_KINDS = click.Choice([*(kind for kind in TREE_KERNELS if kind != "sst-1.2"), "none"])
 _VECTOR_KINDS, _PAIRINGS = click.Choice([*VECTOR_KERNELS, "none"]), click.Choice(PAIRINGS)
 
@@ -56,6 +39,14 @@ _VECTORS: _Options = {
     "constant": ("constant", Number(), "r in both of those."),
     "gamma": ("gamma", POSITIVE, "γ in the RBF kernel exp(-γ‖x - y‖²)."),
     "vector-pairing": ("pairing", _PAIRINGS, "Which vectors of two examples meet."),
+}
+# The options that only some kinds of kernel read.
+_READ_BY = {
+    "mu": ("ptk", "uptk", "sptk"),
+    "degree": ("polynomial",),
+    "scale": ("polynomial", "sigmoid"),
+    "constant": ("polynomial", "sigmoid"),
+    "gamma": ("rbf",),
 }
 
 
@@ -92,8 +83,8 @@ def _changed(
     if not trees and not vectors:
         raise click.UsageError("no kernel is left; give --tree-kernel or --vector-kernel")
     has_both = bool(trees and vectors)
-    if product and not has_both:
-        raise click.UsageError("--product needs both a --tree-kernel and a --vector-kernel")
+    if not has_both:
+        refuse_unused("without both a --tree-kernel and a --vector-kernel", "--product")
     return KernelSettings.of(
         trees, vectors, product=has_both and (base.product if product is None else product)
     )
@@ -109,9 +100,10 @@ def _changed_part(
     kind_option, *others = options
     kind = given.get(kind_option, base.kind if base else "none")
     if kind == "none":
-        for name in filter(given.__contains__, others):
-            raise click.UsageError(f"--{name} has no effect without a --{kind_option}")
+        refuse_unused(f"without a --{kind_option}", *(f"--{name}" for name in others))
         return None
+    unread = (f"--{name}" for name in others if kind not in _READ_BY.get(name, (kind,)))
+    refuse_unused(f"with --{kind_option} {kind}", *unread)
     changes = {field: given[name] for name, (field, *_) in options.items() if name in given}
     if normalise is not None:
         changes["normalise"] = normalise

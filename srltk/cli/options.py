@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import codecs
+import math
 import os
 import re
 import sys
@@ -14,6 +15,39 @@ from click.core import ParameterSource
 from srltk.formats.files import STANDARD_STREAM
 from srltk.runtime.errors import InputError
 from srltk.runtime.sharding import Shard
+
+
+class Number(click.FloatRange):
+    """The type of every option that takes a float, since click's floats include nan and inf."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+    def _describe_range(self) -> str:
+        return "" if self.min is self.max is None else super()._describe_range()
+
+
+POSITIVE = Number(0, min_open=True)
+
+
+def refuse_unused(where: str, *flags: str) -> None:
+    """Stop with status 2 if the command line has one of these options, which would do nothing.
+
+    >>> refuse_unused("with --to props", "--keep-nbest")
+    """
+    ctx = click.get_current_context()
+    options = {flag: option for option in ctx.command.params for flag in option.opts}
+    for flag in flags:
+        option = options[flag]
+        if ctx.get_parameter_source(option.name or "") == ParameterSource.COMMANDLINE:
+            raise click.UsageError(
+                f"{'/'.join([flag, *option.secondary_opts])} has no effect {where}"
+            )
 
 
 def files_or_stdin(

@@ -6,7 +6,7 @@ from click.core import ParameterSource
 
 from srltk import __version__
 from srltk.cli import svmlight_options
-from srltk.cli.kernel_options import POSITIVE, Number
+from srltk.cli.options import POSITIVE, Number
 from srltk.cli.process import run
 from srltk.cli.svmlight_options import FLAGS_FIRST, Whole, check_output, file_names
 from srltk.runtime.messages import note
