@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from srltk.formats.files import FilePath
 from srltk.formats.records import Record
-from srltk.formats.releases import Member, document_name, members
+from srltk.formats.releases import Member, documents
 from srltk.runtime.errors import MAX_LINE, InputError, located
-from srltk.syntax.tree import Tree, escape, parse_tree
+from srltk.syntax.tree import escape, parse_tree
 
 _TREE_FILES = (".mrg", ".parse", ".tree", ".trees", ".ptb")
 _COPYRIGHT_BANNER = "*x*"
@@ -24,10 +24,9 @@ class TreeText(NamedTuple):
 
 
 def read_brackets(paths: Iterable[FilePath], encoding: str = "utf-8") -> Iterator[Record]:
-    for path in paths:
-        for member in tree_files(path):
-            for tree in numbered_trees(member.lines(encoding), member.path):
-                yield tree_record(*tree)
+    for document, member in tree_files(paths).items():
+        for tree in numbered_trees(member.lines(encoding), member.path, document):
+            yield tree_record(*tree)
 
 
 def write_brackets(records: Iterable[Record]) -> Iterator[bytes]:
@@ -35,9 +34,9 @@ def write_brackets(records: Iterable[Record]) -> Iterator[bytes]:
         yield f"{parse_tree(record['tree']).text}\n".encode()
 
 
-def tree_files(treebank: FilePath) -> list[Member]:
-    return members(
-        treebank,
+def tree_files(treebanks: Iterable[FilePath]) -> dict[str, Member]:
+    return documents(
+        treebanks,
         lambda name: name.lower().endswith(_TREE_FILES),
         f"tree files ({', '.join(_TREE_FILES)})",
     )
@@ -45,7 +44,7 @@ def tree_files(treebank: FilePath) -> list[Member]:
 
 def tree_record(where: str, text: str, sentence_id: str) -> Record:
     with located(where):
-        return {"id": sentence_id, "tree": Tree(text).cleaned().text}
+        return {"id": sentence_id, "tree": parse_tree(text).text}
 
 
 def flat_tree(words: Iterable[str]) -> str:
@@ -53,9 +52,10 @@ def flat_tree(words: Iterable[str]) -> str:
     return f"(X {' '.join(f'(XX {escape(word)})' for word in words)})"
 
 
-def numbered_trees(lines: Iterable[tuple[int, str]], name: str) -> Iterator[tuple[str, str, str]]:
+def numbered_trees(
+    lines: Iterable[tuple[int, str]], name: str, document: str
+) -> Iterator[tuple[str, str, str]]:
     """Each tree's place, text and id. One without an id is numbered within its file."""
-    document = document_name(name)
     for number, tree in enumerate(trees_with_ids(lines, name)):
         yield tree.where, tree.text, tree.id or f"{document}:{number}"
 

@@ -3,17 +3,19 @@
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from glob import glob
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from srltk.formats.files import FilePath, decode_lines, display_name, open_input
 from srltk.runtime.errors import InputError
 
-_COMPRESSED = (".gz", ".bz2", ".xz")
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 class Member(NamedTuple):
@@ -36,6 +38,33 @@ def members(release: FilePath, wanted: Callable[[str], object], what: str) -> li
     if not found:
         raise InputError(f"{release}: holds no {what}")
     return found
+
+
+def documents(
+    releases: Iterable[FilePath], wanted: Callable[[str], object], what: str
+) -> dict[str, Member]:
+    """The `members` of all the releases in order, by the names that their sentences' ids take."""
+    return by_document([member for each in releases for member in members(each, wanted, what)])
+
+
+def by_document(files: list[Member]) -> dict[str, Member]:
+    """Files that share a `document_name` also get the folders in which they differ: ``a/x``."""
+    folders = [os.path.dirname(os.path.abspath(member.path)) for member in files]
+    names = [document_name(member.path) for member in files]
+    namesakes = defaultdict(list)
+    for name, folder in zip(names, folders, strict=True):
+        namesakes[name].append(folder)
+    shared = {name: os.path.commonpath(group) for name, group in namesakes.items()}
+    named: dict[str, Member] = {}
+    for member, name, folder in zip(files, names, folders, strict=True):
+        named[unused_name(Path(folder, name).relative_to(shared[name]).as_posix(), named)] = member
+    return named
+
+
+def unused_name(name: str, used: Container[str]) -> str:
+    """The first of ``x``, ``x~2``, ``x~3`` and so on that is free."""
+    choices = chain([name], (f"{name}~{number}" for number in count(2)))
+    return next(choice for choice in choices if choice not in used)
 
 
 def plain_file(path: FilePath) -> Member:

@@ -10,7 +10,7 @@ from srltk.formats.records import Record, parse_record
 
 def sentence_texts(paths: Iterable[FilePath], encoding: str) -> Iterator[tuple[str, str, str]]:
     """Each sentence's place, unparsed text and, for a tree, the id that it is to have."""
-    for member in chain.from_iterable(map(tree_files, paths)):
+    for document, member in tree_files(paths).items():
         name = member.path
         lines = (line for line in member.lines(encoding) if not line[1].isspace())
         if (first := next(lines, None)) is None:
@@ -18,7 +18,7 @@ def sentence_texts(paths: Iterable[FilePath], encoding: str) -> Iterator[tuple[s
         if first[1].lstrip().startswith(("{", "[")):
             yield from ((f"{name}:{number}", line, "") for number, line in chain([first], lines))
         else:
-            yield from numbered_trees(chain([first], lines), name)
+            yield from numbered_trees(chain([first], lines), name, document)
 
 
 def parse_sentence(where: str, text: str, tree_id: str) -> Record:

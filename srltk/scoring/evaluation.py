@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from srltk.formats.roles import short_role
+from srltk.formats.roles import normal_role
 from srltk.runtime.errors import InputError
 from srltk.scoring.counts import Tally, tally_sentence
 from srltk.scoring.inputs import ScoredFile, Sentence
@@ -102,7 +102,7 @@ class Evaluation:
 
 
 def _respelled(arguments: Arguments) -> Arguments:
-    return {(short_role(role), extent) for role, extent in arguments}
+    return {(normal_role(role), extent) for role, extent in arguments}
 
 
 def evaluate(gold: ScoredFile, systems: Iterable[ScoredFile]) -> list[Evaluation]:

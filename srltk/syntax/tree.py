@@ -1,32 +1,41 @@
 """Parse trees as flat lists, read from Penn-style brackets."""
 
 import re
+from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH, InputError
+from srltk.syntax.labels import (
+    PENN_TAGS,
+    TRACE,
+    UNKNOWN_TAG,
+    WRAPPERS,
+    is_plain,
+    phrase_labels,
+    tag_labels,
+)
 
 FAILED_PARSE = "(())"
-_WRAPPERS = frozenset({"", "ROOT", "TOP", "S1"})
+BLANK_TOKEN = re.compile(r"\((?!-RRB-|ROOT|TOP|S1)[^a-z\s()]+ +\)")
 _ODD_BLANKS = re.compile(r"[ \t\r\n\f\v]{2,}|[\t\r\n\f\v]")
 _NO_NODES = re.compile(r"\( ?(?:ROOT|TOP|S1)? ?(?:\( ?\) ?)?\)")
+_WRAPPED = re.compile(r"\((?:ROOT|TOP|S1)? ?(\((?!ROOT|TOP|S1)[A-Z].*\)) ?\)")
 _BRACKETS = re.compile(r"[()]")
-_FUNCTION_TAGS = re.compile(r"(?<=.)[-=|].+")
-_AUXILIARY_TAGS = {
-    word: tag
-    for tag, words in {
-        "VB": "be",
-        "VBD": "was were had did 'd",
-        "VBG": "being having doing",
-        "VBN": "been done",
-        "VBZ": "is has does 's",
-    }.items()
-    for word in words.split()
-}
+_LEAF = re.compile(r"\(([^\s()]+) ((?:\([^\s()]+\)|[^\s)])+)\)")
+_CLOSER_AS_WORD = re.compile(r"(\([^\s()]+ )\)(?=\))")
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
+_ESCAPE = re.compile("|".join(_ESCAPES))
 
 
 def escape(word: str) -> str:
     """A word as it stands in a bracketed tree."""
     return word.replace("(", "-LRB-").replace(")", "-RRB-")
+
+
+def unescape(text: str) -> str:
+    """A tree's words as people write them, with round, curly and square brackets."""
+    return _ESCAPE.sub(lambda match: _ESCAPES[match[0]], text) if "B-" in text else text
 
 
 class Tree:
@@ -39,6 +48,18 @@ class Tree:
 
     def __init__(self, text: str) -> None:
         """Read brackets as they stand, with any wrapper, traces and function tags."""
+        if "  " in text or not text.isprintable():
+            text = _ODD_BLANKS.sub(" ", text)
+        text = text.strip(" ")
+        try:
+            self._read(text)
+        except InputError:
+            if (mended := _mended(text)) == text:
+                raise
+            self._read(mended)
+
+    def _read(self, text: str) -> None:
+        self._source = text
         self.labels: list[str] = []
         self.parents: list[int] = []
         self.children: list[list[int]] = []
@@ -46,80 +67,93 @@ class Tree:
         self.ends: list[int] = []
         self.words: list[str] = []
         self.tag_nodes: list[int] = []
-        text = _ODD_BLANKS.sub(" ", text).strip(" ")
-        if not _NO_NODES.fullmatch(text):
-            self._read(text)
-
-    def _read(self, text: str) -> None:
+        if _NO_NODES.fullmatch(text):
+            return
         labels, parents, children = self.labels, self.parents, self.children
-        starts, ends, words = self.starts, self.ends, self.words
+        starts, ends, words, tag_nodes = self.starts, self.ends, self.words, self.tag_nodes
         before, *pieces = text.split("(")
         if before or not pieces:
             raise InputError(f"a tree must start with '(', not {text[:20]!r}")
         parent = -1
-        depth = 0
-        for node, piece in enumerate(pieces):
+        depth = length = 0
+        for node, (label, word, closers) in enumerate(map(_read_node, pieces)):
             if parent >= 0:
                 children[parent].append(node)
             elif node:
-                raise InputError("a second tree follows the first")
-            inside, closed, after = piece.partition(")")
-            label, _, word = inside.strip(" ").partition(" ")
+                raise InputError("a second tree follows the first, or it has a ')' too many")
             labels.append(label)
             parents.append(parent)
             children.append([])
-            starts.append(len(words))
-            ends.append(len(words) + 1)
-            if not closed:
-                if word:
-                    raise InputError(f"the word {word[:20]!r} has no part-of-speech bracket")
+            starts.append(length)
+            ends.append(length + 1)
+            if not word:
                 parent = node
                 depth += 1
                 if depth > MAX_DEPTH:
                     raise InputError(f"the tree is deeper than the limit of {MAX_DEPTH:,}")
                 continue
-            if not word:
-                raise InputError(f"'({label[:20]})' needs both a tag and a word")
-            if stray := after.strip(") "):
-                raise InputError(f"the word {stray[:20]!r} has no part-of-speech bracket")
             words.append(word)
-            self.tag_nodes.append(node)
-            for _closer in range(after.count(")")):
+            tag_nodes.append(node)
+            length += 1
+            while closers:
                 if parent < 0:
-                    raise InputError("the tree has a ')' too many")
-                ends[parent] = len(words)
+                    raise InputError(
+                        "the tree has a ')' too many; is a ')' in a word not written -RRB-?"
+                    )
+                ends[parent] = length
                 parent = parents[parent]
                 depth -= 1
+                closers -= 1
         if parent >= 0:
-            raise InputError(f"the tree lacks {depth} closing ')'")
+            raise InputError(
+                f"the tree lacks {depth} closing ')'; "
+                "is it cut off, or is a '(' in a word not written -LRB-?"
+            )
         if len(labels) > MAX_CHILDREN and max(map(len, children)) > MAX_CHILDREN:
             raise InputError(f"a node has more children than the limit of {MAX_CHILDREN:,}")
 
     def cleaned(self) -> "Tree":
-        """The tree that any parser could have given: no wrapper, traces, function tags or AUX."""
-        labels, children = self.labels, self.children
-        if not labels or (labels[0] not in _WRAPPERS and all(map(_is_plain, labels))):
+        """The tree that any parser could have given, without the marks of a treebank or parser."""
+        labels = self.labels
+        if not labels or (labels[0] not in WRAPPERS and all(map(is_plain, set(labels)))):
             return self
-        words_before = [0]
-        for node in self.tag_nodes:
-            words_before.append(words_before[-1] + (labels[node] != "-NONE-"))
-        root = 0
-        while labels[root] in _WRAPPERS and len(children[root]) == 1:
-            root = children[root][0]
-        cleaned = {
-            node: self._clean_label(node)
-            for node in range(root, len(labels))
-            if words_before[self.ends[node]] > words_before[self.starts[node]]
-        }
-        return Tree(self.bracketed(cleaned) if cleaned else FAILED_PARSE)
+        words_before = self.words_before()
+        leaves, closers = [""] * words_before[-1], [0] * words_before[-1]
+        is_wrapper = True
+        for node, label in enumerate(labels):
+            start, end = words_before[self.starts[node]], words_before[self.ends[node]]
+            if start == end:
+                continue
+            if self.children[node]:
+                word, chain = "", phrase_labels(label) or (() if node else ("TOP",))
+            else:
+                word = self.words[self.starts[node]]
+                chain = tag_labels(label, word)
+            for link in chain:
+                if end - start == len(leaves) and is_wrapper and not word and link == "TOP":
+                    continue
+                if is_wrapper and end - start < len(leaves):  # over several children, it stays
+                    leaves[0] += " (TOP"
+                    closers[-1] += 1
+                is_wrapper = False
+                leaves[start] += f" ({link}"
+                closers[end - 1] += 1
+            if word:
+                leaves[start] += f" {word}"
+        text = "".join(leaf + ")" * count for leaf, count in zip(leaves, closers, strict=True))
+        return Tree(text or FAILED_PARSE)
 
-    def _clean_label(self, node: int) -> str:
-        label = self.labels[node]
-        if self.children[node]:
-            return "TOP" if label in _WRAPPERS else _FUNCTION_TAGS.sub("", label)
-        if label in ("AUX", "AUXG"):
-            return _AUXILIARY_TAGS.get(self.words[self.starts[node]].lower(), "VBP")
-        return label
+    def words_before(self) -> list[int]:
+        """For each token and the end, the earlier tokens that are neither traces nor the id."""
+        are_words = (
+            tag != TRACE and not (tag == "ID" and self.parents[node] == 0)
+            for node, tag in zip(self.tag_nodes, self.tags, strict=True)
+        )
+        return list(accumulate(are_words, initial=0))
+
+    def has_penn_tags(self) -> bool:
+        """Predicates and features go by these tags. A failed parse passes."""
+        return PENN_TAGS.issuperset(self.tags) and set(self.tags) != {UNKNOWN_TAG}
 
     def bracketed(self, labels: dict[int, str]) -> str:
         """The text of a connected set of nodes, given in pre-order with the labels to show."""
@@ -138,7 +172,12 @@ class Tree:
 
     @cached_property
     def text(self) -> str:
-        return self.bracketed(dict(enumerate(self.labels))) if self.labels else FAILED_PARSE
+        source = self._source
+        if not self.labels:
+            return FAILED_PARSE
+        if " )" not in source and "( " not in source and source.count(" (") == len(self.labels) - 1:
+            return source
+        return self.bracketed(dict(enumerate(self.labels)))
 
     @cached_property
     def _text_ranges(self) -> list[tuple[int, int]]:
@@ -172,14 +211,44 @@ class Tree:
         return range(node, self.tag_nodes[self.ends[node] - 1] + 1)
 
 
-@lru_cache(maxsize=1024)
-def _is_plain(label: str) -> bool:
-    if label in ("-LRB-", "-RRB-"):
-        return True
-    return label not in ("", "AUX", "AUXG") and not _FUNCTION_TAGS.search(label)
+@lru_cache(maxsize=2**15)
+def _read_node(piece: str) -> tuple[str, str, int]:
+    """From the text between two '(': a label, any word, and how many phrases end with it."""
+    inside, closed, after = piece.partition(")")
+    label, _, word = inside.strip(" ").partition(" ")
+    if stray := after.strip(") ") if closed else word:
+        raise InputError(f"the word {stray[:20]!r} has no part-of-speech bracket")
+    if closed and not word:
+        raise InputError(f"'({label[:20]})' needs both a tag and a word")
+    if " " in word and label not in PENN_TAGS:
+        raise InputError(f"the words {word[:20]!r} need a part-of-speech bracket each")
+    return label, word, after.count(")")
+
+
+def _mended(text: str) -> str:
+    """An unreadable tree with the brackets in its words escaped, and blank tokens made traces."""
+    text = text.replace(r"\(", "-LRB-")
+    text = text.replace("(( ()", "(-LRB- -LRB-)").replace("() ))", "(-RRB- -RRB-)")
+    text = text.replace("(-RRB- ))", "(-RRB- -RRB-)")
+    text = _LEAF.sub(_escaped_leaf, text)
+    # These may also be a word's last character, or a blank, before a true ')'.
+    surplus = text.count(")") - text.count("(")
+    if surplus == text.count(r"\)"):
+        text = text.replace(r"\)", "-RRB-")
+    elif surplus == len(_CLOSER_AS_WORD.findall(text)):
+        text = _CLOSER_AS_WORD.sub(r"\1-RRB-", text)
+    return BLANK_TOKEN.sub(f"({TRACE} *)", text)
+
+
+def _escaped_leaf(leaf: re.Match[str]) -> str:
+    tag, word = leaf.groups()
+    return f"({tag} {escape(word)})" if tag in PENN_TAGS or word == "(" else leaf[0]
 
 
 @lru_cache(maxsize=4096)
 def parse_tree(text: str) -> Tree:
     """A cleaned tree. Cached, so that the stages of one process read a batch's trees once."""
+    if wrapped := _WRAPPED.fullmatch(text):  # as from most parsers: spare them a second reading
+        with suppress(InputError):  # the wrapper may have several children
+            return parse_tree(wrapped[1])
     return Tree(text).cleaned()

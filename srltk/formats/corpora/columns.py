@@ -14,7 +14,7 @@ from srltk.formats.corpora.props_columns import (
 )
 from srltk.formats.records import Argument, Predicate, Record, words_of
 from srltk.formats.releases import Member
-from srltk.formats.roles import PREDICATE, SUPPORT, short_role
+from srltk.formats.roles import PREDICATE, SUPPORT, normal_role
 from srltk.runtime.errors import InputError, located
 from srltk.runtime.messages import note
 from srltk.syntax.tree import Tree, escape, parse_tree
@@ -101,7 +101,7 @@ def read_arguments(block: Block, predicates: list[Predicate], columns: range) ->
             if label == PREDICATE:
                 own_spans += spans
             else:
-                gold.append({"role": short_role(unescaped(label)), "spans": spans})
+                gold.append({"role": normal_role(unescaped(label)), "spans": spans})
         if own_spans != [[predicate["token"], predicate["token"] + 1]]:
             predicate["gold_predicate_spans"] = own_spans
     return predicates

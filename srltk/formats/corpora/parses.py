@@ -40,7 +40,8 @@ def _paired(
     records: Iterable[Record], path: FilePath, encoding: str
 ) -> Iterator[tuple[Record, TreeText]]:
     parses = chain.from_iterable(
-        trees_with_ids(member.lines(encoding), member.path) for member in tree_files(path)
+        trees_with_ids(member.lines(encoding), member.path)
+        for member in tree_files([path]).values()
     )
     first = next(parses, None)
     parses = chain([first] if first else [], parses)

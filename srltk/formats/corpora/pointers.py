@@ -7,14 +7,13 @@ spans by the rules of CoNLL-2005 (Carreras and Màrquez 2005), which docs/format
 import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import accumulate
 from typing import NamedTuple
 
 from srltk.formats.brackets import tree_files, tree_texts
 from srltk.formats.files import FilePath
 from srltk.formats.records import Argument, Predicate, Record
 from srltk.formats.releases import Member, document_name, members
-from srltk.formats.roles import PREDICATE, SUPPORT, short_role
+from srltk.formats.roles import PREDICATE, SUPPORT, normal_role
 from srltk.runtime.errors import InputError, located
 from srltk.runtime.messages import note
 from srltk.syntax.tree import Tree
@@ -93,7 +92,7 @@ def read_pointers(
 
 def _files_by_document(treebank: FilePath) -> dict[str, Member]:
     files: dict[str, Member] = {}
-    for member in tree_files(treebank):
+    for member in tree_files([treebank]).values():
         other = files.setdefault(document_name(member.path).lower(), member)
         if other is not member:
             raise InputError(f"{other.path} and {member.path} have one name; narrow --treebank")
@@ -185,7 +184,7 @@ def _pointer_and_role(field: str) -> tuple[str, str]:
         if known := _LABEL.fullmatch(label):
             if known[1]:
                 return match[1], PREDICATE if known[1].lower() == "rel" else SUPPORT
-            return match[1], short_role(label.upper())
+            return match[1], normal_role(label)
     raise InputError(f"{field[:40]!r} is not a pointer and a label, such as 0:1-ARG0")
 
 
@@ -194,10 +193,11 @@ class _Resolver:
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.words_before = list(accumulate((tag != "-NONE-" for tag in tree.tags), initial=0))
+        self.words_before = tree.words_before()
 
     def word_number(self, token: int) -> int:
-        if self.tree.labels[self._node(token, 0)] == "-NONE-":
+        self._node(token, 0)
+        if self.words_before[token] == self.words_before[token + 1]:
             raise InputError(f"token {token} is a trace, not a word")
         return self.words_before[token]
 
