@@ -5,39 +5,44 @@ a long corpus opens at once. Users' text enters the document only as text nodes.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from importlib.resources import files
-from importlib.util import find_spec
 from string import Template
 from typing import Any
 
 import orjson
 
-from srltk.display.marks import Mark, marks, predicate_marks, why_not_drawn
-from srltk.formats.records import Predicate, Record, parse_record, words_of
-from srltk.runtime.errors import InputError
-from srltk.scoring.counts import Scores, count_arguments, tally_record
-from srltk.scoring.report import as_data
-from srltk.syntax.tree import Tree, parse_tree
+from srltk.display.marks import Mark, is_clutter, marks, own_spans, why_not_drawn
+from srltk.display.writing import Writing
+from srltk.formats.records import Argument, Predicate, Record
+from srltk.scoring.counts import ROLES_APART, Counts, Scores, count_arguments, tally_record
+
+# Joined into one module, in this order.
+_SCRIPTS = "elements.js", "filters.js", "tree.js", "sentences.js", "page.js"
 
 
-def page(lines: Iterable[tuple[str, str]], title: str) -> Iterator[bytes]:
-    """The page in pieces, from the places and texts that `record_lines` gives."""
-    if not find_spec("svgling"):
-        raise InputError("--html draws trees with svgling: pip install 'srltk[pictures]'")
-    parts = {"css": _asset("page.css"), "js": _asset("page.js"), "data": "\0"}
+def page(records: Iterable[Record], title: str, *, trees: bool = False) -> Iterator[bytes]:
+    """The page in pieces. With `trees`, these start unfolded."""
+    script = "".join(map(_asset, _SCRIPTS))
+    parts = {"css": _asset("page.css"), "js": script, "data": "\0"}
     before, after = Template(_asset("page.html")).substitute(parts).encode().split(b"\0")
     yield before + b'{"sentences":['
-    scores = Scores()
-    for where, line in lines:
-        record = parse_record(where, line)
-        yield b"," * bool(scores.sentences) + _json(_sentence(record))
+    scores, has_answers = Scores(), False
+    for record in records:
+        yield (b"," if scores.sentences else b"") + _json(_sentence(record))
         scores.add(tally_record(record))
-    title = title.encode(errors="replace").decode()  # a file's name may be any bytes
-    yield b'],"title":%b,"scores":%b}%b' % (_json(title), _json(as_data(scores)), after)
+        has_answers |= any("arguments" in each for each in record.get("predicates", ()))
+    summary = {
+        "title": title.encode(errors="replace").decode(),  # a file's name may be any bytes
+        "scores": _scores(scores) if has_answers and scores.propositions else None,
+        "rolesApart": sorted(ROLES_APART),
+        "unfoldTrees": trees,
+    }
+    yield b"]," + _json(summary).removeprefix(b"{") + after
 
 
 def _asset(name: str) -> str:
-    return files("srltk.display").joinpath(name).read_text(encoding="utf-8")
+    return (files("srltk.display") / "assets" / name).read_text(encoding="utf-8")
 
 
 def _json(value: Any) -> bytes:
@@ -45,60 +50,61 @@ def _json(value: Any) -> bytes:
     return orjson.dumps(value, default=Mark._asdict).replace(b"<", rb"\u003c")
 
 
+def _scores(scores: Scores) -> dict[str, Any]:
+    return {
+        "overall": _counts(scores.overall),
+        "roles": {role: _counts(counts) for role, counts in scores.roles.items()},
+        "wrongRoles": scores.classification.excess,
+    }
+
+
+def _counts(counts: Counts) -> dict[str, float]:
+    """Rounded here, because JavaScript would make 3.13 of 3.125, where eval-conll prints 3.12."""
+    rates = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+    return asdict(counts) | {name: round(rate, 2) for name, rate in rates.items()}
+
+
 def _sentence(record: Record) -> dict[str, Any]:
-    words, tree = words_of(record), parse_tree(record["tree"])
+    writing = Writing(record)
+    tree = writing.tree
+    nodes = zip(tree.labels, tree.parents, tree.starts, tree.ends, strict=True)
     return {
         "id": str(record.get("id", "")),
-        "words": words,
-        "tree": why_not_drawn(tree) or _layout(tree, words),
-        "predicates": [_predicate(predicate) for predicate in record.get("predicates", ())],
+        "text": writing.text,
+        "words": writing.words,
+        "gaps": writing.gaps,
+        "note": writing.note,
+        "tree": why_not_drawn(tree) or list(nodes),
+        "predicates": [_predicate(each, writing) for each in record.get("predicates", ())],
     }
 
 
-def _predicate(predicate: Predicate) -> dict[str, Any]:
-    gold, answer = predicate_marks(predicate)
+def _predicate(predicate: Predicate, writing: Writing) -> dict[str, Any]:
+    gold, answer = predicate.get("gold"), predicate.get("arguments")
+    spans = own_spans(predicate, gold=answer is None and gold is not None)
+    fields = "lemma", "kind", "roleset", "sense", "confidence", "choice"
     return {
-        **{field: predicate.get(field) for field in ("token", "lemma", "kind", "choice")},
-        "gold": gold,
-        "answer": answer,
-        "nbest": [_labelling(entry, predicate) for entry in predicate.get("nbest", ())],
+        **{field: predicate.get(field) for field in fields},
+        "goldRoleset": predicate.get("gold_roleset"),
+        "isClutter": is_clutter(predicate),
+        "spans": spans,
+        "text": writing.phrase(spans),
+        "gold": None if gold is None else marks(gold, answer or [], "missed", writing),
+        "answer": None if answer is None else marks(answer, gold, "excess", writing),
+        "nbest": [_labelling(entry, gold, writing) for entry in predicate.get("nbest", ())],
     }
 
 
-def _labelling(entry: dict[str, Any], predicate: Predicate) -> dict[str, Any]:
-    gold, arguments = predicate.get("gold"), entry["arguments"]
-    return {
+def _labelling(
+    entry: dict[str, Any], gold: list[Argument] | None, writing: Writing
+) -> dict[str, Any]:
+    labelling = {
         "probability": entry.get("probability"),
         "score": entry.get("score"),
-        "f1": count_arguments(gold, arguments).f1 if gold else None,
-        "marks": marks(arguments, gold, "excess"),
+        "marks": marks(entry["arguments"], gold, "excess", writing),
     }
-
-
-def _layout(tree: Tree, words: list[str]) -> list[tuple[str, int, int, int, int, int]]:
-    """Each node in pre-order as (label, parent, start, end, left, right), the last two in pixels.
-
-    svgling lays the tree out. Its own SVG is not used: at 15 kB a tree it is too heavy for a long
-    page, and each predicate needs its own highlights.
-    """
-    from svgling.core import NodePos, TreeLayout, TreeOptions
-
-    options = TreeOptions(leaf_padding=2, average_glyph_width=1.9, font_size=14)
-
-    def box(text: str) -> NodePos:
-        return NodePos(None, width=options.label_width(text), height=1, text=text)
-
-    def nested(node: int) -> tuple[Any, ...]:
-        children = [nested(child) for child in tree.children[node]]
-        return box(tree.labels[node]), *(children or [box(words[tree.starts[node]])])
-
-    def place(node: int, layout: list[Any], left: float, width: float) -> Iterator[Any]:
-        position, *children = layout  # x and width are percentages of the parent's width
-        left, width = left + width * position.x / 100, width * position.width / 100
-        span = tree.starts[node], tree.ends[node]
-        yield tree.labels[node], tree.parents[node], *span, round(left), round(left + width)
-        for child, child_layout in zip(tree.children[node], children, strict=False):
-            yield from place(child, child_layout, left, width)
-
-    drawing = TreeLayout(nested(0), options)
-    return list(place(0, drawing.layout, 0, drawing.width()))
+    if gold is not None:
+        counts = count_arguments(gold, entry["arguments"])
+        right = not (counts.excess or counts.missed)
+        labelling |= {"right": right, "f1": 100 if right else counts.f1}
+    return labelling

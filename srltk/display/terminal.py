@@ -1,20 +1,24 @@
-"""A record as lines of text: each predicate's roles in brackets, and optionally the tree."""
+"""A record as lines of text: each predicate's roles, and optionally the tree."""
 
 import os
 import re
 import sys
+from collections.abc import Iterator
 
 import click
 
-from srltk.display.marks import Mark, predicate_marks, why_not_drawn
+from srltk.display.marks import Mark, is_clutter, marks, own_spans, why_not_drawn
+from srltk.display.writing import Writing
 from srltk.formats.corpora.props_columns import CONTINUATION
 from srltk.formats.readable import bracketed
-from srltk.formats.records import Predicate, Record, words_of
+from srltk.formats.records import Predicate, Record
 from srltk.formats.roles import PREDICATE
-from srltk.syntax.tree import Tree, parse_tree
+from srltk.scoring.propositions import Extent
+from srltk.syntax.tree import Tree
 
 ERROR_SIGN = "✗"
 _COLOURS = {"A0": "blue", "A1": "green", "A2": "yellow", "A": "cyan", "AM": "magenta"}
+_LINE_BREAKS = re.compile("[\t-\r\x85\u2028\u2029]\\s*")
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -24,53 +28,79 @@ def wants_colour() -> bool:
 
 
 def record_text(record: Record, *, colour: bool = False, tree: bool = False) -> str:
-    """The sentence, then a line for each predicate, and its gold too where that differs."""
-    words = [_inert(word) for word in words_of(record)]
+    """The sentence, then its predicates: listed for a user's own text, or else in brackets."""
+    writing = Writing(record)
+    predicates = [each for each in record.get("predicates", ()) if not is_clutter(each)]
+    words = [_inert(word) for word in writing.words]
     name = [click.style(_inert(str(record["id"])), dim=True)] if "id" in record else []
-    lines = ["  ".join([*name, " ".join(words) or "(failed parse)"])]
-    rows = [row for predicate in record.get("predicates", ()) for row in _rows(predicate, words)]
-    width = max((len(title) for title, _ in rows), default=0)
-    lines += [f"  {click.style(title.rjust(width), bold=True)}  {text}" for title, text in rows]
+    lines = ["  ".join([*name, _inert(writing.text)]).rstrip()]
+    if writing.note:
+        lines.append(f"  ({_inert(writing.note)})")
+    if "text" in record and not any("gold" in predicate for predicate in predicates):
+        lines += _listed(predicates, writing)
+    else:
+        rows = [row for predicate in predicates for row in _rows(predicate, writing, words)]
+        width = max((len(title) for title, _ in rows), default=0)
+        lines += [f"  {click.style(title.rjust(width), bold=True)}  {text}" for title, text in rows]
     if tree and words:
-        lines += ["", _drawn(parse_tree(record["tree"]), words)]
-    text = "\n".join(lines) + "\n"
+        lines += ["", _drawn(writing.tree, words)]
+    text = "\n".join(lines).lstrip("\n") + "\n"
     return text if colour else click.unstyle(text)
 
 
 def _inert(text: str) -> str:
-    """Text that a terminal will show and not obey."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+    """Text on one line, which a terminal will show and not obey."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], _LINE_BREAKS.sub(" ", text))
 
 
-def _rows(predicate: Predicate, words: list[str]) -> list[tuple[str, str]]:
-    token = predicate["token"]
-    lemma = _inert(predicate.get("lemma", "")) or words[token]
-    gold, answer = predicate_marks(predicate)
-    if gold is None or answer is None:
-        title = lemma if gold is None else f"{lemma} (gold)"
-        return [(title, _marked(words, token, gold or answer or []))]
-    rows = [(lemma, _marked(words, token, answer))]
-    if any(mark.error for mark in gold + answer):
-        rows.append(("(gold)", _marked(words, token, gold)))
+def _label(mark: Mark) -> str:
+    return _inert(f"{mark.role} ({mark.meaning})" if mark.meaning else mark.role)
+
+
+def _listed(predicates: list[Predicate], writing: Writing) -> Iterator[str]:
+    """A heading for each predicate, and a line for each of its arguments."""
+    answers = [marks(each.get("arguments", []), None, "excess", writing) for each in predicates]
+    width = max((len(_label(mark)) for answer in answers for mark in answer), default=0)
+    for predicate, answer in zip(predicates, answers, strict=True):
+        title = click.style(_inert(writing.phrase(own_spans(predicate, gold=False))), bold=True)
+        notes = [predicate[field] for field in ("roleset", "sense") if predicate.get(field)]
+        if "confidence" in predicate:
+            notes.append(f"confidence {predicate['confidence']:.2f}")
+        yield "  ".join(["", title, *(click.style(_inert(note), dim=True) for note in notes)])
+        for mark in answer:
+            label = click.style(_label(mark).ljust(width), fg=_COLOURS.get(mark.family))
+            yield f"    {label}  {_inert(mark.text)}"
+
+
+def _rows(predicate: Predicate, writing: Writing, words: list[str]) -> list[tuple[str, str]]:
+    """The answer, and the gold too where that differs."""
+    lemma = _inert(predicate.get("lemma", "")) or words[predicate["token"]]
+    gold, answer = predicate.get("gold"), predicate.get("arguments")
+    gold_marks = marks(gold or [], answer, "missed", writing)
+    gold_line = _marked(words, own_spans(predicate, gold=True), gold_marks)
+    if answer is None and gold is not None:
+        return [(f"{lemma} (gold)", gold_line)]
+    answer_marks = marks(answer or [], gold, "excess", writing)
+    rows = [(lemma, _marked(words, own_spans(predicate, gold=False), answer_marks))]
+    if any(mark.error for mark in gold_marks + answer_marks):
+        rows.append(("(gold)", gold_line))
     return rows
 
 
-def _marked(words: list[str], token: int, marks: list[Mark]) -> str:
+def _marked(words: list[str], own: Extent, arguments: list[Mark]) -> str:
+    labelled = [(_label(m), m.spans, _COLOURS.get(m.family), m.error) for m in arguments]
     pieces = [
-        (start, end, CONTINUATION * (index > 0) + _inert(mark.role), mark)
-        for mark in marks
-        for index, (start, end) in enumerate(mark.spans)
+        (start, end, CONTINUATION + label if index else label, colour, error)
+        for label, spans, colour, error in [*labelled, (PREDICATE, own, None, None)]
+        for index, (start, end) in enumerate(spans)
     ]
     brackets = []
-    colours: list[str | None] = [None] * len(words)
-    for start, end, label, mark in sorted(pieces, key=lambda piece: (piece[0], -piece[1])):
-        colour = _COLOURS.get(mark.family)
-        sign = click.style(ERROR_SIGN, fg="red", bold=True) if mark.error else ""
+    shown = list(words)
+    for start, end, label, colour, error in sorted(pieces, key=lambda piece: (piece[0], -piece[1])):
+        sign = click.style(ERROR_SIGN, fg="red", bold=True) if error else ""
         opening, closing = (click.style(text, fg=colour, bold=True) for text in (f"[{label}", "]"))
         brackets.append((start, end, opening + sign, closing))
-        colours[start:end] = [colour] * (end - start)
-    shown = [click.style(w, fg=c) if c else w for w, c in zip(words, colours, strict=True)]
-    shown[token] = click.style(f"[{PREDICATE} {words[token]}]", bold=True)
+        shown[start:end] = [click.style(word, fg=colour) for word in words[start:end]]
     return bracketed(shown, reversed(brackets))
 
 
