@@ -56,7 +56,7 @@ def test_trees_are_drawn_where_they_can_be():
 
 
 def test_colour_is_refused_for_the_page():
-    with pytest.raises(AssertionError, match="for the terminal"):
+    with pytest.raises(AssertionError, match="no effect with --html"):
         show([record()], "--html", "--color")
 
 

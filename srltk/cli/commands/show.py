@@ -34,8 +34,8 @@ def command(
       srltk label -m model test.jsonl | head -3 | srltk show --trees
       srltk label -m model --keep-nbest test.jsonl | srltk show --html -o test.html
     """
-    if html and colour is not None:
-        raise click.UsageError("--color and --no-color are for the terminal, not for --html")
+    if html:
+        options.refuse_unused("with --html", "--color")
     options.refuse_overwriting(output, files)
     records = read_records(files, encoding)
     if html:
