@@ -22,6 +22,7 @@ LAYERS = [
     "scoring",
     "learn",
     "kernels",
+    "text",
     "formats",
     "syntax",
     "runtime",

@@ -43,10 +43,12 @@ def read_lines(path: FilePath, encoding: str = "utf-8") -> Iterator[tuple[int, s
         yield from decode_lines(stream, display_name(path), encoding)
 
 
-def decode_lines(stream: IO[bytes], name: str, encoding: str) -> Iterator[tuple[int, str]]:
+def decode_lines(
+    stream: IO[bytes], name: str, encoding: str, newline: str | None = None
+) -> Iterator[tuple[int, str]]:
     if codecs.lookup(encoding).name == "utf-8":
         encoding = "utf-8-sig"
-    text = io.TextIOWrapper(stream, encoding)
+    text = io.TextIOWrapper(stream, encoding, newline=newline)
     number = 0
     try:
         for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 1), ""), 1):

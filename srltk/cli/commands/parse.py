@@ -1,95 +1,91 @@
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import click
 
 from srltk.cli import options
-from srltk.formats.brackets import write_brackets
-from srltk.formats.files import display_name, read_lines, write_items
-from srltk.formats.records import Record, dump_record
-from srltk.formats.releases import document_name
-from srltk.runtime.errors import InputError
+from srltk.formats.files import write_items
 from srltk.runtime.messages import note, progress
 from srltk.runtime.sharding import Shard, take_shard
-from srltk.syntax.parser import MAX_TOKENS, Parser, split_sentences, split_words
-
-_RECORD_OR_TREE = re.compile(r'\s*(\{\s*"|\([A-Z1]*\s*\([A-Z])')
+from srltk.runtime.workers import LOCAL, Workers
+from srltk.text.job import Job, Result
+from srltk.text.parser import Parser
+from srltk.text.pipeline import DEFAULT_PARSER
+from srltk.text.relation_trees import RELATION_TREES
 
 
 @click.command()
 @options.files
-@click.option("--tokenized", is_flag=True, help="Blanks separate the tokens; keep them as given.")
-@click.option("--split", is_flag=True, help="The input is running text: find its sentences.")
 @click.option(
-    "--model",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A model with parser/ and reranker/ folders.  [default: NLTK's bllip_wsj_no_aux]",
+    "--from",
+    "source",
+    type=click.Choice(["lines", "text", "jsonl", "conllu"]),
+    help="A sentence to a line (the default), running text, records, or CoNLL-U.",
 )
-@click.option("--to", type=click.Choice(["jsonl", "brackets"]), default="jsonl", show_default=True)
+@click.option("--split", is_flag=True, help="The same as --from text.")
+@click.option("--tokenized", is_flag=True, help="Blanks separate the tokens; keep them as given.")
+@click.option(
+    "--parser",
+    metavar="PIPELINE",
+    default=DEFAULT_PARSER,
+    show_default=True,
+    help="A spaCy pipeline's name or folder. en_core_web_trf is slower and more accurate.",
+)
+@click.option(
+    "--to",
+    type=click.Choice(["jsonl", "brackets", *RELATION_TREES]),
+    default="jsonl",
+    show_default=True,
+    help="Records, bare trees, or example lines with a dependency tree.",
+)
 @options.encoding
 @options.shard
 @options.output
+@options.workers
 def command(
     files: list[str],
-    tokenized: bool,
+    source: str | None,
     split: bool,
-    model: Path | None,
+    tokenized: bool,
+    parser: str,
     to: str,
     encoding: str,
     shard: Shard | None,
     output: str,
+    workers: Workers,
 ) -> None:
-    """Parse English text, a sentence to a line, with the Charniak-Johnson parser.
+    """Parse English text with spaCy (the extra srltk[text]).
 
-    It needs the extra srltk[bllipparser]. The model is looked for in NLTK's folders (see
-    NLTK_DATA) and downloaded if it is not there. A sentence that is empty, has over 398 tokens or
-    gets no parse keeps its place as the tree (()).
+    Records get new trees, and keep their words and annotation. With --to grct or lct, what stands
+    before a tab on a line is its example's label.
 
     \b
     Example:
       echo 'Paul delivers a talk.' | srltk parse | srltk label -m model
+      srltk parse --to grct questions.tsv | srltk train-svm -o classifier
     """
-    parser = Parser(model)
-    sentences = take_shard(_sentences(files, encoding, split), shard)
-    records = _records(parser, progress(sentences, "parsing", "sentences"), tokenized)
-    write_items(output, write_brackets(records) if to == "brackets" else map(dump_record, records))
+    if source not in (None, "text"):
+        options.refuse_unused(f"with --from {source}", "--split")
+    if source in ("jsonl", "conllu"):
+        options.refuse_unused(f"with --from {source}", "--tokenized")
+    job = Job(Parser(parser, tokenized), source or ("text" if split else "lines"), to)
+    if shard or (source, to) != ("jsonl", "jsonl"):
+        options.refuse_overwriting(output, files)
+    if not job.uses_parser:
+        options.refuse_unused(f"from CoNLL-U to {to}", "--parser")
+    elif workers is LOCAL:
+        job.parser.load()
+    batches = job.batches(take_shard(job.items(files, encoding), shard))
+    results = (result for results in workers.map(Job.run, job, batches) for result in results)
+    write_items(output, _noting_skips(progress(results, "parsing", "sentences")))
 
 
-def _sentences(paths: list[str], encoding: str, split: bool) -> Iterator[tuple[str, str]]:
-    """Each sentence's id and text."""
-    for path in paths:
-        document = document_name(display_name(path))
-        lines = _text_lines(path, encoding)
-        for number, sentence in enumerate(split_sentences(lines) if split else lines):
-            yield f"{document}:{number}", sentence
-
-
-def _text_lines(path: str, encoding: str) -> Iterator[str]:
-    for number, line in read_lines(path, encoding):
-        if number == 1 and _RECORD_OR_TREE.match(line):
-            raise InputError(
-                f"{display_name(path)}:1: this is parsed already; give it to 'srltk label'"
-            )
-        yield line
-
-
-def _records(
-    parser: Parser, sentences: Iterable[tuple[str, str]], tokenized: bool
-) -> Iterator[Record]:
-    failures: Counter[str] = Counter()
-    for sentence_id, text in sentences:
-        words = split_words(text, tokenized=tokenized)
-        tree = parser.parse(words)
-        record: Record = {"id": sentence_id, "tree": tree.text}
-        if not words:
-            failures["empty"] += 1
-        elif not tree.words:
-            failures[f"over {MAX_TOKENS} tokens" if len(words) > MAX_TOKENS else "no parse"] += 1
-        elif tree.words != words:
-            record["words"] = words
-        yield record
-    if failures:
-        counts = ", ".join(f"{count:,} {why}" for why, count in failures.items())
-        note(f"sentences left as (()): {counts}")
+def _noting_skips(results: Iterable[Result]) -> Iterator[bytes]:
+    reasons: Counter[str | None] = Counter()
+    for output, reason in results:
+        reasons[reason] += 1
+        yield output
+    if not reasons:
+        note("parse was given no sentences")
+    if counts := ", ".join(f"{count:,} ({why})" for why, count in reasons.items() if why):
+        note(f"sentences left without a tree: {counts}")

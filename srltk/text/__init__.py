@@ -1,0 +1,1 @@
+"""Raw text to trees: sentences, tokens, spaCy's dependencies, then constituents."""

@@ -1,0 +1,130 @@
+"""Text spelt and spaced as spaCy's pipelines saw it in training; they read the spaces too."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from srltk.text.pieces import ITEM_MARK
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+# One character for one, so that offsets hold.
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‛ʼ´", "'")
+    | dict.fromkeys("“”„‟«»", '"')
+    | dict.fromkeys("‐‑", "-")
+    | dict.fromkeys([*map(chr, range(32)), *"\x7f\u200b\u2060\ufeff"], " ")
+    | {"\r": "\n", "\n": "\n"}
+)
+_MARKUP = re.compile(
+    rf"\A[>\s]*{ITEM_MARK}(?:\[[ x]\] )?|^[> ]*>|\*\*|(?<![\w*])\*(?=\w)|(?<=[\w.!?])\*(?!\w)"
+    r"|\[(?=[^][]+\]\(\S+\))|\]\([^\s)]+\)",
+    re.MULTILINE,
+)
+_EXTENSIONS = (
+    "bak bat bin c cfg com conf cpp css csv dll doc docx exe gif go gz h htm html ini jar java "
+    "jpeg jpg js json jsonl lock log md mp3 mp4 net org pdf php png ppt pptx py rb rs rst sh sql "
+    "svg tar tex toml ts tsv txt xls xlsx xml yaml yml zip"
+)
+CODE = re.compile(
+    rf"""(?<![\w./`-])(?:
+        `[^`]{{1,80}}`                                                        # in backquotes
+      | (?:https?://|ftp://|www\.|[A-Z]:\\|[~.]{{0,2}}/(?=\w+/)|[~.]/)\S*[\w/]  # address or path
+      | [\w.+-]+@\w[\w.-]+\w
+      | [\w./-]*\w\.(?:{_EXTENSIONS.replace(" ", "|")})\b(?![./]\w)
+      | [\w.]+\(\)
+      | --[a-z][\w-]+
+      | [^\W_]+(?:_[^\W_]+)+(?:\.\w+)*
+      | \w{{60,}}
+    )""",
+    re.VERBOSE,
+)
+EMOJI = re.compile(
+    "[\u2600-\u27bf\u2b50\U0001f000-\U0001faff][\u2600-\u27bf\U0001f000-\U0001faff\u200d\ufe0f]*"
+)
+_RESPELLINGS = [
+    (_MARKUP, ""),
+    (CODE, "Acme"),  # a name, so that the sentence parses around it
+    (EMOJI, " :) "),
+    (re.compile(r"[^\w\s]{20,}"), " ... "),  # the tokenizer is quadratic in such runs
+    (re.compile("\xad"), ""),
+    (re.compile(r"\A\s+|\s+\Z"), ""),
+    (re.compile(r"\s{2,}|[^\S ]"), " "),
+]
+_LONGEST_WORD = 200
+_UNESCAPED = {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "``": '"',
+    "''": '"',
+    "`": "'",
+    "\\/": "/",
+    "\\*": "*",
+}
+_ESCAPE = re.compile("|".join(map(re.escape, _UNESCAPED)))
+_LEANS_LEFT = re.compile(r"[.,;:!?%)\]}/]|[.!?]+|n't|'(?:s|re|ve|m|d|ll)?", re.IGNORECASE)
+_LEANS_RIGHT = frozenset("([{$#£€/`")
+_HYPHENATED = re.compile(
+    r"(?![a-z]+-[A-Z])\w+-(?!(?i:and|but|so|the|this|that|which|i|it|he|she|we|they|you)$)\w+"
+)
+
+
+def plain(text: str) -> str:
+    return text.translate(_PLAIN)
+
+
+class Respelt:
+    """The parser's `text`. Its character c stands for `starts[c]` to `ends[c]` of the source."""
+
+    def __init__(self, source: str) -> None:
+        self.text = plain(source)
+        self.starts, self.ends = [*range(len(source))], [*range(1, len(source) + 1)]
+        for pattern, new in _RESPELLINGS:
+            for match in reversed([*pattern.finditer(self.text)]):
+                start, end = match.span()
+                self.text = self.text[:start] + new + self.text[end:]
+                self.starts[start:end] = [self.starts[start]] * len(new)
+                self.ends[start:end] = [self.ends[end - 1]] * len(new)
+
+
+def doc_of_words(nlp: "Language", words: list[str]) -> tuple["Doc", list[int]]:
+    """Given words as spaCy's own tokens, and for each token the word that it is a part of."""
+    spelt = [_ESCAPE.sub(lambda m: _UNESCAPED[m[0]], "".join(plain(w).split())) for w in words]
+    spelt = [word[:_LONGEST_WORD] or "_" for word in spelt]
+    spaces = _spaces(words, spelt)
+    while True:
+        spaced = [word + " " * space for word, space in zip(spelt, spaces, strict=True)]
+        doc = nlp.tokenizer("".join(spaced))
+        starts = list(accumulate(map(len, spaced[:-1])))
+        cuts = doc.to_array("IDX").tolist()
+        if not (missed := set(starts).difference(cuts)):
+            return doc, [bisect_right(starts, cut) for cut in cuts]
+        for start in missed:
+            spaces[bisect_right(starts, start) - 1] = True
+
+
+def _spaces(words: list[str], spelt: list[str]) -> list[bool]:
+    """Whether a space would follow each word in print."""
+    spaces = [True] * len(words)
+    is_quoting = False
+    for at, word in enumerate(spelt):
+        if word == '"':
+            is_quoting = words[at] in ("``", "“") or (
+                words[at] == '"' and not is_quoting and at + 1 < len(words)
+            )
+            spaces[at if is_quoting else at - 1] = False
+        elif word == "-" and at and _HYPHENATED.fullmatch("".join(spelt[at - 1 : at + 2])):
+            spaces[at - 1] = spaces[at] = False
+        elif words[at] in _LEANS_RIGHT or word in _LEANS_RIGHT:
+            spaces[at] = False
+        if words[at] != "`" and _LEANS_LEFT.fullmatch(word):
+            spaces[at - 1] = False
+    spaces[-1] = False
+    return spaces
