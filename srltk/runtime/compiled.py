@@ -16,16 +16,11 @@ import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.extending import is_jitted
-from numpy.typing import NDArray
 
+from srltk.runtime.arrays import Bytes, Flags, Floats, Ids, Ints, starts_of  # noqa: F401
 from srltk.runtime.messages import note
 
 F = TypeVar("F", bound=Callable[..., Any])
-Bytes = NDArray[np.uint8]
-Flags = NDArray[np.bool_]
-Ids = NDArray[np.int32]
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 _MULTIPLIER = np.uint64(0x2545F4914F6CDD1D)
 _njit: Any = partial(numba.njit, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
@@ -124,10 +119,3 @@ def add_row(target: Floats, to: int, source: Floats, row: int, scale: float) -> 
 def cut_to(arrays: Iterable[Any], lengths: Iterable[int]) -> list[Any]:
     """The parts of some buffers that were filled."""
     return [array[:length] for array, length in zip(arrays, lengths, strict=True)]
-
-
-def starts_of(lengths: NDArray[Any]) -> Ints:
-    """Where each of some consecutive runs starts, and where the last one ends."""
-    starts = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=starts[1:])
-    return starts
