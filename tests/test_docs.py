@@ -17,6 +17,7 @@ LAYERS = [
     "api",
     "experiments",
     "display",
+    "tasks",
     "svmlight",
     "srl",
     "scoring",

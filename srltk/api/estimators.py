@@ -1,6 +1,6 @@
 """Tree kernels from Python: a Gram matrix, and a classifier with scikit-learn's conventions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -14,7 +14,7 @@ from srltk.kernels.settings import TREE_KERNELS, KernelSettings, TreeSettings
 from srltk.learn.classifier import train_classifier
 from srltk.learn.svm import Svm
 from srltk.runtime.compiled import Floats
-from srltk.syntax.tree import escape
+from srltk.syntax.nltk_trees import bracketed, is_nltk_tree
 
 if TYPE_CHECKING:
     import nltk
@@ -138,25 +138,12 @@ def _plus(examples: Examples, trees: Iterable[TreeLike]) -> Examples:
     if isinstance(trees, str) or hasattr(trees, "label"):
         raise TypeError("expected a list of trees, not one tree")
     try:
-        return examples.plus([t if isinstance(t, str) else "".join(_pieces(t)) for t in trees])
+        return examples.plus(list(map(_text, trees)))
     except BadTree as error:
         raise ValueError(f"tree {error.position}: {error}") from None
 
 
-def _pieces(tree: "nltk.Tree") -> Iterator[str]:
-    """Not `pformat`, which recurses, and lets a word's brackets or blanks change the tree."""
-    if not hasattr(tree, "label"):
+def _text(tree: TreeLike) -> str:
+    if not isinstance(tree, str) and not is_nltk_tree(tree):
         raise TypeError(f"a tree is a bracketed string or an nltk.Tree, not {type(tree).__name__}")
-    stack = [tree]
-    while stack:
-        node = stack.pop()
-        if node is None:
-            yield ")"
-            continue
-        is_inner = hasattr(node, "label")
-        yield f"({_name(node.label() if is_inner else node)} "
-        stack += [None, *reversed(node)] if is_inner else [None]
-
-
-def _name(item: object) -> str:
-    return "_".join(escape(str(item)).split())
+    return tree if isinstance(tree, str) else bracketed(tree)

@@ -48,6 +48,13 @@ _READ_BY = {
     "constant": ("polynomial", "sigmoid"),
     "gamma": ("rbf",),
 }
+representation = click.option(
+    "--representation",
+    "representations",
+    metavar="NAME",
+    multiple=True,
+    help="Of KeLP's lines, use the tree or vector with this name. Repeatable.  [default: all]",
+)
 
 
 def kernel_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -17,7 +17,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from srltk.formats.files import FilePath, display_name, open_input
+from srltk.formats import kelp
 from srltk.runtime.compiled import Bytes, Floats, Ints, compiled, cut_to, helper
 from srltk.runtime.errors import MAX_LINE, InputError
 
@@ -37,7 +37,7 @@ _BT, _ET, _BV, _EV, _QID, _COST = (
     tuple(word) for word in (b"|BT|", b"|ET|", b"|BV|", b"|EV|", b"qid:", b"cost")
 )
 _LF, _CR, _SPACE, _HASH, _PLUS, _MINUS, _POINT, _ZERO, _COLON, _E, _BAR = b"\n\r #+-.0:e|"
-_LONE_LABEL = re.compile(rb"[^\s|#]+")
+_LONE_LABEL = re.compile(rb"[^\s|#(][^\s|#]*")
 _LARGEST_VALUE = float(np.finfo(np.float32).max)
 
 
@@ -65,11 +65,12 @@ class Block(NamedTuple):
         return f"{self.name}:{self.lines.line_numbers[example]}"
 
 
-def read_blocks(
-    path: FilePath, edit: Callable[[bytes], bytes] = bytes, patient: bool = False
-) -> Iterator[Block]:
-    with open_input(path) as stream:
-        yield from stream_blocks(stream, display_name(path), edit=edit, patient=patient)
+class BadLine(InputError):
+    """Raised by an edit of some lines, with the faulty one's place among them."""
+
+    def __init__(self, cause: str, position: int = 0) -> None:
+        super().__init__(cause)
+        self.position = position
 
 
 def stream_blocks(
@@ -78,12 +79,19 @@ def stream_blocks(
     first_line: int = 1,
     edit: Callable[[bytes], bytes] = bytes,
     patient: bool = False,
+    unlabelled: bool = False,
 ) -> Iterator[Block]:
-    """Large blocks; but unless `patient`, a lone line as soon as its writer pauses."""
+    """Large blocks; but unless `patient`, a lone line as soon as its writer pauses.
+
+    With `unlabelled`, a line may start with its forest, and then has the label 0.
+    """
     for text in _whole_lines(stream, name, patient):
         if first_line == 1:
             text = text.removeprefix(codecs.BOM_UTF8)
-        block, first_line = _parse(edit(text), name, first_line)
+        try:
+            block, first_line = _parse(edit(text), name, first_line, unlabelled)
+        except BadLine as error:
+            raise InputError(f"{name}:{first_line + error.position}: {error}") from None
         if _LONE_LABEL.fullmatch(text, text.rfind(b"\n") + 1):
             raise InputError(f"{name}:{first_line - 1}: the input is cut off after a label")
         if len(block.lines.labels):
@@ -91,7 +99,7 @@ def stream_blocks(
 
 
 def parse_block(text: bytes, name: str, first_line: int = 1) -> Block:
-    return _parse(text, name, first_line)[0]
+    return _parse(text, name, first_line, False)[0]
 
 
 def _whole_lines(stream: IO[bytes], name: str, patient: bool) -> Iterator[bytes]:
@@ -111,7 +119,7 @@ def _whole_lines(stream: IO[bytes], name: str, patient: bool) -> Iterator[bytes]
     yield b"".join(pieces)
 
 
-def _parse(text: bytes, name: str, first_line: int) -> tuple[Block, int]:
+def _parse(text: bytes, name: str, first_line: int, unlabelled: bool) -> tuple[Block, int]:
     data = np.frombuffer(text, np.uint8)
     counts = np.zeros(256, np.int64)
     _count_bytes(data, counts)
@@ -128,9 +136,9 @@ def _parse(text: bytes, name: str, first_line: int) -> tuple[Block, int]:
         np.empty(pairs, np.int64),
         np.empty(pairs),
     )
-    rows, line, fault, at = _scan(data, first_line, out)
+    rows, line, fault, at = _scan(data, first_line, unlabelled, out)
     if fault:
-        raise InputError(f"{name}:{line}: {_explain(fault, text[at : at + 40])}")
+        raise InputError(f"{name}:{line}: {_explain(fault, text[at : at + 400].splitlines()[0])}")
     trees, vectors = out.tree_starts[rows], out.vector_starts[rows]
     pairs = out.pair_starts[vectors]
     lengths = (rows, rows, rows, rows, rows + 1, trees, rows + 1, vectors + 1, pairs, pairs)
@@ -139,15 +147,31 @@ def _parse(text: bytes, name: str, first_line: int) -> tuple[Block, int]:
     return block, line
 
 
-def _explain(fault: int, text: bytes) -> str:
-    if fault == _LABEL and text.startswith(b"{"):
-        return "this is a record, not an example line; stages write those with '--to tk'"
-    if fault == _LABEL and text.startswith(b"("):
-        return "this is a bare tree; an example line is 'LABEL |BT| TREE |ET|'"
-    if fault == _LABEL and b"\0" in text:
+def other_format(text: bytes) -> str:
+    """What the start of something that is no example line seems to be, if anything."""
+    if b"\0" in text:
         return "this is binary or UTF-16; example lines are in an encoding that extends ASCII"
-    found = b"".join(text.split()[:1]).decode(errors="replace")
-    return _FAULTS[fault] + ("; is the input cut off?" if fault == _NO_END else f": {found!r}")
+    if text.startswith(b"{"):
+        return "this is a record, not an example line; stages write those with '--to tk'"
+    if text.startswith(b"("):
+        return (
+            "this is a bare tree, as in SVM-light-TK 1.0, which put |STD| after it; "
+            "an example line is 'LABEL |BT| TREE |ET| FEATURES'"
+        )
+    if kelp.MARKER.search(text):
+        return "this is a line of KeLP's; 'srltk train-svm' and 'srltk classify' read those"
+    return ""
+
+
+def _explain(fault: int, text: bytes) -> str:
+    if fault in (_LABEL, _PAIR) and (other := other_format(text)):
+        return other
+    if fault == _NO_END:
+        return f"{_FAULTS[fault]}; is the input cut off?"
+    found = b"".join(text[:40].split()[:1]).decode(errors="replace")
+    is_text = fault == _PAIR and found.isalpha()
+    remedy = "; 'srltk parse --to grct' makes trees of text" if is_text else ""
+    return f"{_FAULTS[fault]}: {found!r}{remedy}"
 
 
 def _sort_vectors(block: Block) -> None:
@@ -177,7 +201,7 @@ def _count_bytes(text: Bytes, counts: Ints) -> None:
 
 
 @compiled
-def _scan(text: Bytes, line: int, out: Lines) -> tuple[int, int, int, int]:
+def _scan(text: Bytes, line: int, unlabelled: bool, out: Lines) -> tuple[int, int, int, int]:
     """Give the number of examples, the line reached, and any fault with its position."""
     rows = at = 0
     while at < len(text):
@@ -190,7 +214,7 @@ def _scan(text: Bytes, line: int, out: Lines) -> tuple[int, int, int, int]:
         at = _skip_blanks(row, at)
         if at < end and row[at] != _HASH:
             out.line_numbers[rows] = line
-            fault, at = _scan_example(row, at, rows, out)
+            fault, at = _scan_example(row, at, rows, unlabelled, out)
             if fault:
                 return rows, line, fault, at
             rows += 1
@@ -200,8 +224,12 @@ def _scan(text: Bytes, line: int, out: Lines) -> tuple[int, int, int, int]:
 
 
 @helper
-def _scan_example(row: Bytes, start: int, example: int, out: Lines) -> tuple[int, int]:
+def _scan_example(
+    row: Bytes, start: int, example: int, unlabelled: bool, out: Lines
+) -> tuple[int, int]:
     out.labels[example], at = _number(row, start)
+    if unlabelled and _is_at(row, start, _BT):
+        out.labels[example], at = 0.0, start
     if at < 0:
         return _LABEL, start
     trees, vectors = out.tree_starts[example], out.vector_starts[example]

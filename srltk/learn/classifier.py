@@ -52,13 +52,15 @@ class _Job(NamedTuple):
     solver: Solver
     labels: Ints
     folds: Ints
-    cost: float
-    cost_ratio: float
+    cost: Floats | float
+    cost_ratio: float | None
     tolerance: float
 
     def problem(self, label: int) -> Problem:
         signs = np.where(self.labels == label, 1.0, -1.0)
-        problem = Problem.classification(signs, self.cost, self.cost_ratio)
+        costs = np.broadcast_to(self.cost, signs.shape)
+        ratio = self.cost_ratio or costs[signs < 0].sum() / (costs[signs > 0].sum() or 1)
+        problem = Problem.classification(signs, costs, ratio)
         return problem._replace(tolerance=self.tolerance)
 
 
@@ -67,12 +69,15 @@ def train_classifier(
     examples: Examples,
     labels: Ints,
     folds: Ints,
-    cost: float = 1.0,
-    cost_ratio: float = 1.0,
+    cost: Floats | float = 1.0,
+    cost_ratio: float | None = 1.0,
     workers: Workers = LOCAL,
     tolerance: float = TOLERANCE,
 ) -> Fitted:
-    """`labels` are class numbers from 0, and `folds` says which fold holds each example out."""
+    """`labels` are class numbers from 0, and `folds` says which fold holds each example out.
+
+    Without a `cost_ratio`, each class weighs as much as all the others against which it is trained.
+    """
     classes = [1] if labels.max() <= 1 else list(range(labels.max() + 1))
     fold_count = int(folds.max()) + 1 if folds.max() > folds.min() else 0
     solver = Solver(build_kernel(settings, examples), len(classes) * (fold_count + 1))

@@ -1,11 +1,19 @@
-"""The ranking SVM (Joachims 2002): an unbiased classifier of differences within each query."""
+"""Ranking within queries (Joachims 2002): a higher label should get a higher score."""
 
 import numpy as np
 
+from srltk.learn.dataset import Dataset
+from srltk.learn.posing import Posed, pose_ranking
 from srltk.runtime.compiled import Floats, Ints, starts_of
 from srltk.runtime.errors import InputError
 
 MAX_PAIRS = 20_000_000
+
+
+def pose_queries(data: Dataset) -> Posed:
+    """A pair costs the mean of its two examples' costs."""
+    higher, lower = preference_pairs(data.labels, data.queries)
+    return pose_ranking(higher, lower, (data.costs[higher] + data.costs[lower]) / 2)
 
 
 def preference_pairs(labels: Floats, queries: Ints) -> tuple[Ints, Ints]:

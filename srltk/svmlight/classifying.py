@@ -13,7 +13,7 @@ from srltk.formats.files import display_name, open_input, open_output
 from srltk.formats.tk_examples import stream_blocks
 from srltk.kernels.examples import Examples
 from srltk.svmlight import summary
-from srltk.svmlight.lines import check_tree_counts, in_dialect
+from srltk.svmlight.lines import LineChecks, in_dialect
 from srltk.svmlight.model import load_model
 
 
@@ -25,11 +25,11 @@ def classify(
     model = load_model(model_file, dialect)
     say(f"Reading model...OK. ({len(model.svm.support)} support vectors read)")
     counts, labels_are_signs, seconds = np.zeros(4, np.int64), True, 0.0
+    checks = LineChecks(model.svm.settings, model.dialect)
     with _opened(source, target) as (lines, predictions):
         edit = partial(in_dialect, model.dialect)
-        for block in stream_blocks(lines, display_name(source), edit=edit):
-            check_tree_counts(block, model.svm.settings)
-            inputs = Examples().plus_block(block)
+        for block in stream_blocks(lines, display_name(source), edit=edit, unlabelled=True):
+            inputs = Examples().plus_block(checks.passed(block))
             began = time.process_time()
             scores, labels = model.scores(inputs), block.lines.labels
             seconds += time.process_time() - began
@@ -41,6 +41,7 @@ def classify(
             predictions.flush()
             counts += summary.Confusion.counts(labels > 0, scores > 0)
             labels_are_signs &= bool((np.abs(labels.clip(-2, 2) ** 2 - 1.49) <= 0.5).all())
+    checks.report()
     say(f"Classifying test examples..{summary.hundreds(0, counts.sum())}done", level=2)
     say(f"Runtime (without IO) in cpu-seconds: {seconds:.2f}", level=2)
     if labels_are_signs and counts.any():

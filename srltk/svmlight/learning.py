@@ -8,17 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from srltk.formats.files import display_name, write_items
-from srltk.kernels.algebra import Mapped
 from srltk.kernels.base import Kernel
 from srltk.kernels.pairing import build_kernel
-from srltk.kernels.sparse import Sparse
 from srltk.learn import inconsistent
+from srltk.learn.dataset import Dataset
 from srltk.learn.leave_one_out import leave_one_out_errors, xi_alpha_errors
 from srltk.learn.lengths import default_cost, lengths_of
 from srltk.learn.perceptron import train_perceptron
+from srltk.learn.posing import pose_regression
 from srltk.learn.problem import Problem, Solution
-from srltk.learn.ranking import preference_pairs
-from srltk.learn.solver import Solver
+from srltk.learn.ranking import pose_queries
+from srltk.learn.solver import MEGABYTES, Solver
 from srltk.learn.svm import Svm
 from srltk.learn.transduction import transduce
 from srltk.runtime.compiled import Floats
@@ -26,7 +26,7 @@ from srltk.runtime.errors import InputError, located
 from srltk.runtime.messages import note
 from srltk.svmlight import summary
 from srltk.svmlight.flags import KernelFlags
-from srltk.svmlight.lines import Labelled, read_examples
+from srltk.svmlight.lines import read_examples
 from srltk.svmlight.model import highest_index, load_model, save_model
 
 _CRITERIA = {
@@ -52,6 +52,7 @@ class Options(NamedTuple):
     alpha_file: str | None  # -a
     label_file: str  # -l
     verbosity: int  # -v
+    megabytes: float | None  # -m
 
 
 def learn(source: str, target: str, flags: KernelFlags, dialect: str, options: Options) -> None:
@@ -78,7 +79,7 @@ class _Run:
     """Each mode gives the SVM, and what ``-a`` writes."""
 
     name: str
-    data: Labelled
+    data: Dataset
     flags: KernelFlags
     dialect: str
     options: Options
@@ -151,10 +152,9 @@ class _Run:
 
     def regress(self) -> tuple[Svm, Floats]:
         o, costs = self.options, self._cost(self.lengths) * self.data.costs
-        problem = Problem.regression(self.data.labels, costs, o.epsilon, o.cost_ratio, o.biased)
-        problem = problem._replace(tolerance=o.tolerance)
-        twice = Sparse.selecting(np.tile(np.arange(self.kernel.size), 2))
-        solver = self._solver(Mapped(self.kernel, twice))
+        posed = pose_regression(self.data.labels, costs, o.epsilon, o.cost_ratio, o.biased)
+        problem = posed.problem._replace(tolerance=o.tolerance)
+        solver = self._solver(posed.kernel(self.kernel))
         solution = solver.solve(problem)
         net = np.tile(np.add(*np.split(solution.coefficients, 2)), 2)  # at ε = 0 both may be in use
         solution = solution._replace(coefficients=net.clip(problem.lower, problem.upper))
@@ -164,19 +164,17 @@ class _Run:
 
     def rank(self) -> tuple[Svm, Floats]:
         with located(self.name):
-            higher, lower = preference_pairs(self.data.labels, self.data.queries)
-        self.say(f"Constructing {len(higher)} rank constraints...done.")
-        differences = Sparse.differences(higher, lower)
-        solver = self._solver(Mapped(self.kernel, differences))
+            posed = pose_queries(self.data)
+        self.say(f"Constructing {posed.terms.height} rank constraints...done.")
+        solver = self._solver(posed.kernel(self.kernel))
         lengths = np.sqrt(np.abs(solver.diagonal))
         if lengths.max() <= 1e-6 * self.lengths.max():
             raise InputError(f"{self.name}: to this kernel, the examples of each query are alike")
-        costs = self._cost(lengths) * (self.data.costs[higher] + self.data.costs[lower]) / 2
-        problem = Problem.classification(np.ones(len(higher)), costs, biased=False)
-        problem = problem._replace(tolerance=self.options.tolerance)
+        bounds = self._cost(lengths) * posed.problem.upper
+        problem = posed.problem._replace(upper=bounds, tolerance=self.options.tolerance)
         solution = self._finish(solver, problem, solver.solve(problem), lengths)
-        coefficients = differences.transposed_dot(solution.coefficients[:, None], self.kernel.size)
-        return self._svm(coefficients[:, 0], 0.0), coefficients[:, 0]
+        coefficients = posed.coefficients(solution, self.kernel.size)
+        return self._svm(coefficients, 0.0), coefficients
 
     def perceptron(self, target: str) -> tuple[Svm, Floats]:
         """One pass continues an existing model; many start anew."""
@@ -191,9 +189,9 @@ class _Run:
             examples = svm.support.joined(examples)
             kernel = build_kernel(self.settings, examples)
             old, bias = svm.coefficients[:, 0], svm.biases[0]
-        signs = np.append(0 * old, np.sign(self.data.labels))
+        signs = np.append(np.zeros_like(old), np.sign(self.data.labels))
         passes, radius = self.options.passes if self.options.mode == "B" else 1, self.lengths.max()
-        start = np.append(old, 0 * self.data.labels)
+        start = np.append(old, np.zeros_like(self.data.labels))
         coefficients, bias, mistakes = train_perceptron(kernel, signs, radius, passes, start, bias)
         self.say(
             f"Misclassified: {mistakes} - SV:{np.count_nonzero(coefficients)}",
@@ -211,7 +209,8 @@ class _Run:
         return default_cost(lengths)
 
     def _solver(self, kernel: Kernel, repeats: bool = False) -> Solver:
-        return Solver(kernel, _MANY_PROBLEMS if repeats or self.options.removal else 1)
+        problems = _MANY_PROBLEMS if repeats or self.options.removal else 1
+        return Solver(kernel, problems, self.options.megabytes or MEGABYTES)
 
     def _finish(
         self, solver: Solver, problem: Problem, solution: Solution, lengths: Floats

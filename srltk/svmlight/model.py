@@ -46,6 +46,14 @@ class Model:
                 )
         return scores
 
+    def check_dialect(self) -> None:
+        """Without inputs, an unsettled dialect is tried on the support vectors."""
+        if self.rival:
+            support = self.svm.support
+            self.scores(
+                support.take(np.arange(len(support))[:: len(support) // _TRIAL_EXAMPLES + 1])
+            )
+
     @cached_property
     def _support_may_differ(self) -> bool:
         svm, rival = self.svm, self.rival
@@ -53,12 +61,8 @@ class Model:
 
 
 def read_model(path: FilePath, dialect: str | None = None) -> Svm:
-    """An unsettled dialect is tried on the support vectors; `Model.scores` tries every input."""
     model = load_model(path, dialect)
-    if model.rival:
-        support = model.svm.support
-        trial = np.arange(len(support))[:: len(support) // _TRIAL_EXAMPLES + 1]
-        model.scores(support.take(trial))
+    model.check_dialect()
     return model.svm
 
 

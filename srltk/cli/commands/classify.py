@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from srltk.cli import options, streaming, svmlight_options
+from srltk.cli import kernel_options, options, streaming, svmlight_options
 from srltk.formats.archive import holds_labeller
 from srltk.formats.files import display_name, read_lines, write_items
 from srltk.formats.records import dump_record, parse_record, record_lines
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 )
 @click.option("--role", metavar="ROLE", help="The scores are for this role, not for the boundary.")
 @click.option("--probabilities", is_flag=True, help="The scores are probabilities, not margins.")
+@kernel_options.representation
 @svmlight_options.dialect
 @streaming.stream_options
 @options.workers
@@ -35,14 +36,15 @@ def command(
     scores: str | None,
     role: str | None,
     probabilities: bool,
+    representations: tuple[str, ...],
     dialect: str | None,
     workers: "Workers",
     **stream: Any,
 ) -> None:
     """Add a model's probabilities to each candidate.
 
-    A model trained on SVM-light-TK lines, by any program, reads such lines instead. It writes a
-    score for each or, if it has named classes, the best class.
+    A model trained on example lines, by srltk or SVM-light-TK, reads such lines instead. It writes
+    a score for each or, if it has named classes, the best class, and then notes its accuracy.
 
     \b
     Example:
@@ -53,15 +55,32 @@ def command(
         raise click.UsageError("give either -m or --scores")
     if model and (role or probabilities):
         raise click.UsageError("--role and --probabilities go with --scores")
+    if model and not holds_labeller(model):
+        _classify_lines(model, representations, dialect, **stream)
+        return
+    options.refuse_unused("on records", "--representation", "--dialect")
     if scores:
         _take_scores(scores, role, probabilities, **stream)
-    elif model and holds_labeller(model):
-        _classify_records(model, workers, stream)
     elif model:
-        from srltk.cli.line_learning import classify_lines
+        _classify_records(model, workers, stream)
 
-        options.refuse_overwriting(stream["output"], [model, *stream["files"]])
-        classify_lines(model, dialect, stream["files"], stream["output"], stream["shard"])
+
+def _classify_lines(
+    path: str,
+    representations: tuple[str, ...],
+    dialect: str | None,
+    files: list[str],
+    output: str,
+    shard: Shard | None,
+    **_: Any,
+) -> None:
+    options.refuse_unused("on example lines", "--encoding", "--scheduler")
+    options.refuse_overwriting(output, [path, *files])
+    from srltk.tasks.predictor import Predictor
+
+    predictor = Predictor.load(path, dialect)
+    svmlight_options.check_dialect(predictor.dialect)
+    predictor.answer(predictor.reader(representations), files, output, shard)
 
 
 def _classify_records(path: str, workers: "Workers", stream: dict[str, Any]) -> None:

@@ -9,7 +9,7 @@ import click
 import orjson
 
 from srltk.cli import options, svmlight_options
-from srltk.formats.archive import holds_labeller, is_archive
+from srltk.formats.archive import holds_labeller
 from srltk.formats.files import write_items
 from srltk.runtime.errors import InputError
 
@@ -78,7 +78,10 @@ def command(
             raise click.UsageError(
                 "--id, --predicate and --span go with an existing file of records"
             )
-        explainers = _of_svms(model, dialect, given)
+        is_labeller = holds_labeller(model)
+        explainers = (
+            _of_svms(model, given) if is_labeller else _of_line_model(model, dialect, given)
+        )
     else:
         explainers = _of_candidate(model, given, **choice)
     found = list(_explanations(explainers, classes, top))
@@ -87,26 +90,26 @@ def command(
     write_items(output, [(_json if json else _table)(*each) for each in found])
 
 
-def _of_svms(path: str, dialect: str | None, typed: str | None) -> Iterable[_Named]:
-    from srltk.learn.explanation import Explainer
-    from srltk.svmlight.loose import plus_typed
-    from srltk.svmlight.model import read_model
+def _of_line_model(path: str, dialect: str | None, typed: str | None) -> list[_Named]:
+    from srltk.tasks.predictor import Predictor
 
-    if not is_archive(path):
-        named = [("class", read_model(path, dialect), ["+1"])]
-    elif holds_labeller(path):
-        from srltk.srl.model import Model
+    options.refuse_unused("on example lines", "--encoding")
+    predictor = Predictor.load(path, dialect)
+    svmlight_options.check_dialect(predictor.dialect)
+    classes = ["+1"] if predictor.original else list(predictor.classes)
+    return [("class" if classes else "score", predictor.explainer(typed), classes)]
 
-        named = Model.load(path).svms()
-    else:
-        from srltk.cli.line_learning import load_line_model
 
-        named = [("class", *load_line_model(path, dialect))]
+def _of_svms(path: str, typed: str | None) -> Iterable[_Named]:
+    from srltk.srl.model import Model
+    from srltk.tasks.predictor import Predictor
+
+    named = Model.load(path).svms()
     if not named:
         raise InputError(f"{path}: this model has no SVM, so explain one candidate with --span")
-    for name, svm, classes in named:
-        joined = None if typed is None else plus_typed(svm.support, typed, "the input")
-        yield name, Explainer(svm, joined), classes
+    return (
+        (name, Predictor(svm, classes).explainer(typed), classes) for name, svm, classes in named
+    )
 
 
 def _of_candidate(path: str, records: str, encoding: str, **choice: Any) -> list[_Named]:

@@ -42,11 +42,17 @@ def command(model: str, output: str, dialect: str | None) -> None:
 
 
 def _functions(path: str, dialect: str | None) -> Iterator[tuple[str, "Svm", int]]:
-    from srltk.cli.line_learning import load_line_model
     from srltk.srl.model import Model
+    from srltk.tasks.predictor import Predictor
 
-    is_labeller = holds_labeller(path)
-    named = Model.load(path).svms() if is_labeller else [("class", *load_line_model(path, dialect))]
+    if holds_labeller(path):
+        named = Model.load(path).svms()
+    else:
+        predictor = Predictor.load(path, dialect)
+        predictor.check_dialect()
+        named = [
+            ("class" if predictor.classes else "score", predictor.svm, list(predictor.classes))
+        ]
     for prefix, svm, classes in named:
         for function, name in enumerate(classes[-len(svm.biases) :] or [""]):
             yield f"{prefix}-{name}" if name else prefix, svm, function

@@ -1,26 +1,20 @@
 """srltk kernel"""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 import click
 
 from srltk.cli import options
-from srltk.cli.kernel_options import KernelChange, kernel_options
-from srltk.formats.files import STANDARD_STREAM, display_name, open_output, write_items
+from srltk.cli.kernel_options import KernelChange, kernel_options, representation
+from srltk.formats.files import STANDARD_STREAM, write_items
 from srltk.kernels.settings import KernelSettings
-from srltk.runtime.errors import InputError
 from srltk.runtime.messages import note
-from srltk.runtime.threads import slices
 
 if TYPE_CHECKING:
-    from srltk.kernels.base import Kernel
     from srltk.kernels.examples import Examples
-    from srltk.runtime.compiled import Floats
 
-_ROWS_AT_ONCE = 256
+_WEIGHTS = ("--lambda", "--tree-weight", "--tree-pairing", "--normalise")
 
 
 @click.command()
@@ -37,6 +31,7 @@ _ROWS_AT_ONCE = 256
     show_default=True,
     help="Most fragments to list.",
 )
+@representation
 @kernel_options
 @click.option(
     "-o",
@@ -52,14 +47,15 @@ def command(
     features: bool,
     fragments: bool,
     limit: int,
+    representations: tuple[str, ...],
     kernel: KernelChange,
     outputs: tuple[str, ...],
 ) -> None:
     """Print the kernel value of two trees or example lines, or else what a flag asks for.
 
-    A file has one SVM-light-TK example or bare tree a line. The kernel is SST on trees plus the
-    cubic kernel on vectors, each normalised, unless options change it. Features are numbered anew
-    in each run, so give the training and test files together.
+    A file has one example a line: SVM-light-TK's, KeLP's or a bare tree. The kernel is SST on trees
+    plus the cubic kernel on vectors, each normalised, unless options change it. Features are
+    numbered anew in each run, so give the training and test files together.
 
     \b
     Examples:
@@ -75,57 +71,43 @@ def command(
         raise click.UsageError("give one -o, or with --features one for each file")
     if not features and len(inputs) not in ((1, 2) if gram else (1,) if fragments else (2,)):
         raise click.UsageError("give two trees, one with --fragments, or one or two --gram files")
-    for output in outputs if gram or features else ():
-        options.refuse_overwriting(output, list(inputs))
-    import numpy as np
-
-    from srltk.cli.line_learning import natural_kernel
+    if fragments:
+        options.refuse_unused("with --fragments", *_WEIGHTS)
+    else:
+        options.refuse_unused("without --fragments", "--limit")
+    if gram or features:
+        _check_outputs(outputs, inputs)
+    elif file := next(filter(os.path.isfile, inputs), None):
+        raise click.UsageError(f"{file} is a file; add --gram or --features")
+    from srltk.formats.tk_loose import LooseLines
     from srltk.kernels.pairing import build_kernel
+    from srltk.tasks import matrices
+    from srltk.tasks.training import check_inputs, natural_kernel
 
-    examples, labels = _read(inputs) if gram or features else (_typed(inputs), [])
+    reader = LooseLines(representations)
+    if gram or features:
+        examples, labels = matrices.read_files(reader, inputs)
+    else:
+        examples = matrices.read_typed(reader, inputs)
     settings = kernel(natural_kernel(examples))
+    check_inputs(settings, examples)
     if fragments:
         write_items(outputs[0], _fragment_lines(examples, settings, limit))
-        return
-    built = build_kernel(settings, examples)
-    if features:
-        _write_features(built, labels, outputs)
-    elif gram:
-        write_items(outputs[0], _gram_lines(built, len(labels[-1]), len(labels[0])))
+    elif features:
+        matrices.write_features(build_kernel(settings, examples), labels, outputs)
     else:
-        write_items(outputs[0], [b"%.8g\n" % built.pairs(np.array([0]), np.array([1]))[0]])
+        height, width = (len(labels[-1].texts), len(labels[0].texts)) if gram else (1, 1)
+        write_items(
+            outputs[0], matrices.gram_lines(build_kernel(settings, examples), height, width)
+        )
 
 
-def _typed(texts: tuple[str, ...]) -> "Examples":
-    from srltk.kernels.examples import Examples
-    from srltk.svmlight.loose import plus_typed
-
-    examples = Examples()
-    for number, text in enumerate(texts, 1):
-        if os.path.isfile(text):
-            raise click.UsageError(f"{text} is a file; add --gram or --features")
-        examples = plus_typed(examples, text, f"argument {number}")
-    return examples
-
-
-def _read(paths: tuple[str, ...]) -> tuple["Examples", list["Floats"]]:
-    """All the files' examples, and each file's labels."""
-    import numpy as np
-
-    from srltk.formats.tk_examples import read_blocks
-    from srltk.kernels.examples import Examples
-    from srltk.svmlight.loose import as_example_lines
-
-    examples, labels = Examples(), []
-    for path in paths:
-        parts = []
-        for block in read_blocks(path, as_example_lines, patient=True):
-            examples = examples.plus_block(block)
-            parts.append(block.lines.labels)
-        if not parts:
-            raise InputError(f"{display_name(path)}: there are no examples")
-        labels.append(np.concatenate(parts))
-    return examples, labels
+def _check_outputs(outputs: tuple[str, ...], inputs: tuple[str, ...]) -> None:
+    files = [os.path.realpath(output) for output in outputs if output != STANDARD_STREAM]
+    if len(set(files)) < len(files):
+        raise click.UsageError("each -o needs a file of its own")
+    for output in outputs:
+        options.refuse_overwriting(output, list(inputs))
 
 
 def _fragment_lines(examples: "Examples", settings: KernelSettings, limit: int) -> list[bytes]:
@@ -139,38 +121,3 @@ def _fragment_lines(examples: "Examples", settings: KernelSettings, limit: int) 
     if len(texts) > limit:
         note(f"the tree has more than these {limit:,} fragments; --limit raises the cap")
     return [f"{text}\n".encode() for text in texts[:limit]]
-
-
-def _gram_lines(kernel: "Kernel", height: int, width: int) -> Iterator[bytes]:
-    """The last items against the first."""
-    import numpy as np
-
-    items, line = np.arange(kernel.size), b" ".join([b"%.8g"] * width) + b"\n"
-    rows = kernel.against(items[:width])
-    for part in slices(height, _ROWS_AT_ONCE):
-        yield from (line % tuple(row.tolist()) for row in rows(items[-height:][part]))
-
-
-def _write_features(kernel: "Kernel", labels: list["Floats"], outputs: tuple[str, ...]) -> None:
-    import numpy as np
-
-    from srltk.kernels.base import NoExplicitForm
-    from srltk.svmlight.lines import vector_texts
-
-    try:
-        vectors = kernel.design(np.arange(kernel.size)).coordinates()
-    except NoExplicitForm:
-        raise InputError(
-            "this kernel has no explicit features, or too many on these examples; SST, ST, "
-            "--vector-kernel linear and polynomials of binary features have them, and --gram "
-            "always works"
-        ) from None
-    vectors, first = vectors._replace(columns=vectors.columns + 1), 0
-    with ExitStack() as stack:  # so that no file is replaced unless all are
-        for of_file, path in zip(labels, outputs, strict=True):
-            stream = stack.enter_context(open_output(path))
-            for part in slices(len(of_file), _ROWS_AT_ONCE):
-                texts = vector_texts(vectors.take(first + np.arange(part.start, part.stop)))
-                lines = zip(of_file[part].tolist(), texts, strict=True)
-                stream.writelines((b"%.15g %b" % line).rstrip() + b"\n" for line in lines)
-            first += len(of_file)

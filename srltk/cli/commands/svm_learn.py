@@ -83,8 +83,8 @@ def _ignored(letter: str, kind: Any) -> Callable[[Any], Any]:
 @_flag("l", "label_file", _PATH, "trans_predictions", "File for those examples' labels.")
 @_flag("a", "alpha_file", _PATH, None, "File for each example's α·y.")
 @_flag("h", "passes", Whole(1), 100, "Most passes of -z B.")
+@_flag("m", "megabytes", POSITIVE, None, "Most megabytes of cached kernel rows.  [default: 1024]")
 @_flag("v", "verbosity", Whole(0), 1, "Verbosity.")
-@_ignored("m", Number())
 @_ignored("q", Whole(2))
 @_ignored("n", Whole())
 @_ignored("f", _SWITCH)
@@ -95,8 +95,8 @@ def command(files: tuple[str, ...], dialect: str | None, **values: Any) -> None:
     """Train an SVM, as SVM-light-TK's svm_learn does.
 
     MODEL is svm_model by default, and '-' is standard input or output. The model is in the
-    dialect 1.5 unless a flag exists only in another. -m, -q, -n, -f and -k are accepted and have
-    no effect.
+    dialect 1.5 unless a flag exists only in another. -q, -n, -f and -k are accepted and have no
+    effect.
 
     \b
     Example:

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from srltk.cli import options
-from srltk.cli.kernel_options import POSITIVE, KernelChange, kernel_options
+from srltk.cli.kernel_options import KernelChange, kernel_options, representation
+from srltk.cli.options import POSITIVE, Number
 from srltk.cli.stage_training import save_stage, train_stage, training_options, training_records
+from srltk.formats.files import STANDARD_STREAM
 from srltk.formats.records import Record
 from srltk.kernels.settings import KernelSettings
+from srltk.runtime.messages import note
 from srltk.srl.lexicon import load_lexicon
 from srltk.srl.predicates import annotated, predicates_in
 from srltk.srl.recipes import TREES, TREES_AND_FEATURES, Learner, Recipe, Reranking
@@ -18,15 +21,23 @@ from srltk.srl.structures import PROPOSITION_STRUCTURES
 if TYPE_CHECKING:
     from srltk.runtime.workers import Workers
 
+_LINE_TASKS = ("classification", "regression", "ranking")
+
 
 @click.command()
 @click.option(
     "--task",
-    type=click.Choice(["boundary", "role", "rerank"]),
-    help="What to learn from records. Without it the input is SVM-light-TK lines.",
+    type=click.Choice(["boundary", "role", "rerank", *_LINE_TASKS]),
+    help="The first three learn from records, and the others from example lines.  [default: "
+    "ranking if the lines have qid:, regression if a label has a fraction, else classification]",
 )
 @options.model_output(required=False)
 @click.option("--cost-ratio", type=POSITIVE, default=1.0, help="Weight of the positive examples.")
+@click.option("--balance", is_flag=True, help="On lines: weigh each class as much as the rest.")
+@click.option(
+    "--epsilon", type=Number(0), default=0.1, show_default=True, help="Regression's free error."
+)
+@representation
 @click.option(
     "--folds",
     metavar="K",
@@ -47,6 +58,9 @@ def command(
     output: str | None,
     cost: float | None,
     cost_ratio: float,
+    balance: bool,
+    epsilon: float,
+    representations: tuple[str, ...],
     folds: int | None,
     structure: str | None,
     kernel: KernelChange,
@@ -60,7 +74,8 @@ def command(
     """Train a boundary, role or re-ranking SVM from records, or any SVM from example lines.
 
     The kernel is SST on the trees plus, if there are flat features, a polynomial on those: of
-    degree 2 for records and 3 for lines. Lines may have any number of classes, with any names.
+    degree 2 for records and 3 for lines. Lines are SVM-light-TK's or KeLP's, and may have any
+    number of classes, with any names.
     A re-ranker should learn from the n-best lists of models run with --jackknife.
 
     \b
@@ -70,22 +85,22 @@ def command(
         srltk train-svm --task role -o role --jackknife |
         srltk nbest-viterbi -n 5 | srltk train-svm --task rerank -o reranker
       srltk train-svm --tree-kernel ptk --folds 5 questions.tk
+      srltk train-svm --representation grct -c 3 --balance -o model questions.klp
     """
     if structure and task != "rerank":
         raise click.UsageError("--structure goes with --task rerank; see mark-boundary")
-    if task in (None, "rerank") and (jackknife or features):
-        raise click.UsageError("--jackknife and --features go with --task boundary or role")
-    if not output and (task or not folds):
+    on_lines = task in (None, *_LINE_TASKS)
+    if not output and not (on_lines and folds):
         raise click.UsageError("name the model's file with -o")
     options.refuse_overwriting(output, files)
-    if task is None:
-        from srltk.cli.line_learning import LabelledLines, natural_kernel, train_on_lines
-
-        examples, classes, labels = LabelledLines().read(files)
-        settings, costs = kernel(natural_kernel(examples)), (cost or 1.0, cost_ratio)
-        train_on_lines(examples, classes, labels, settings, costs, folds, output, workers)
+    if on_lines:
+        costs = (cost or 1.0, None if balance else cost_ratio, epsilon)
+        _train_on_lines(files, representations, task, kernel, costs, folds, output, workers)
         return
-    assert output
+    options.refuse_unused("on records", "--balance", "--epsilon", "--representation")
+    if task == "rerank" and (jackknife or features):
+        raise click.UsageError("--jackknife and --features go with --task boundary or role")
+    assert output and task
     records = training_records(files, encoding)
     lexicon = load_lexicon(releases, harvest, encoding)
     if task == "rerank":
@@ -99,6 +114,43 @@ def command(
         learner = Learner(settings, features, cost or 1.0, cost_ratio)
         folds = folds or Recipe.folds
         train_stage(task, records, learner, folds, lexicon, output, jackknife, workers)
+
+
+def _train_on_lines(
+    files: list[str],
+    representations: tuple[str, ...],
+    kind: str | None,
+    kernel: KernelChange,
+    costs: tuple[float, float | None, float],
+    folds: int | None,
+    output: str | None,
+    workers: "Workers",
+) -> None:
+    for_records = ("--jackknife", "--features", "--lexicon", "--harvest", "--encoding")
+    options.refuse_unused("on example lines", *for_records)
+    if costs[1] is None:
+        options.refuse_unused("with --balance", "--cost-ratio")
+    from srltk.formats.tk_loose import LooseLines
+    from srltk.tasks.measures import report
+    from srltk.tasks.predictor import Predictor
+    from srltk.tasks.reading import read_task
+    from srltk.tasks.training import Costs, natural_kernel, train
+
+    reader = LooseLines(representations)
+    task = read_task(reader, files, kind)
+    if task.kind != "regression":
+        options.refuse_unused(f"in {task.kind}", "--epsilon")
+    if task.kind != "classification":
+        options.refuse_unused(f"in {task.kind}", "--cost-ratio", "--balance", "--scheduler")
+        if not kind:
+            note(f"these lines ask for {task.kind}; --task chooses otherwise")
+    settings = kernel(natural_kernel(task.data.examples))
+    trained = train(task, settings, Costs(*costs), folds or 1, workers)
+    if output:
+        kelp = reader.kelp
+        Predictor(trained.svm, task.classes, kelp.representations, kelp.feature_names).save(output)
+    if folds:
+        click.echo(report(task, trained.held_out, folds), err=output == STANDARD_STREAM)
 
 
 def _has_features(records: list[Record]) -> bool:

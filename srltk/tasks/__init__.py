@@ -1,0 +1,1 @@
+"""Classification, regression and ranking of any examples, for the commands and the estimators."""
