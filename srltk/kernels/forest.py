@@ -93,6 +93,10 @@ class Forest:
     def __len__(self) -> int:
         return len(self.nodes.labels)
 
+    def __reduce__(self) -> tuple[type, tuple[Nodes, int]]:
+        """A copy leaves the caches behind."""
+        return Forest, (self.nodes, self.longest)
+
     def plus(self, text: bytes, spans: Ints) -> tuple["Forest", Ints]:
         """Add the trees at these (start, end) positions of the text, and give their roots."""
         data = np.frombuffer(text, np.uint8)
@@ -102,7 +106,8 @@ class Forest:
         nodes, count, done = self.nodes, len(self), 0
         while done < len(spans):
             nodes = _with_room(nodes, count, max(count, len(text) // 64) + 4 * longest)
-            table = np.full(2 << len(nodes.labels).bit_length(), -1, np.int32)
+            table = _empty_table(len(nodes.labels))
+            _fill_table(nodes, count, table)
             done, count = _intern(data, spans, done, roots, nodes, count, table, stack, marks)
             if count < 0:
                 raise BadTree(_FAULTS[_NO_OPEN - count], done)
@@ -112,7 +117,8 @@ class Forest:
         """Add every node of the DAG, and give their numbers here."""
         room = max(len(dag.labels) + len(dag.name_starts), len(dag.children), len(dag.names) // 4)
         nodes = _with_room(self.nodes, len(self), room)
-        table = np.full(2 << (len(self) + 2 * len(dag.labels)).bit_length(), -1, np.int32)
+        table = _empty_table(len(self) + 2 * len(dag.labels))
+        _fill_table(nodes, len(self), table)
         numbers, lengths = np.empty((2, len(dag.labels)), np.int64)
         leaves = np.full(len(dag.name_starts), -1, np.int32)
         stack = np.empty(1 + np.diff(dag.child_starts).max(initial=0), np.int32)
@@ -135,13 +141,30 @@ class Forest:
     def is_leaf(self) -> Flags:
         return self.nodes.child_starts[1:] == self.nodes.child_starts[:-1]
 
-    @cached_property
+    @property
     def productions(self) -> Ids:
         """For each node, the first one with the same label over the same child labels."""
-        productions = np.empty(len(self), np.int32)
-        table = np.full(2 << len(self).bit_length(), -1, np.int32)
-        _find_productions(self.nodes, table, productions)
-        return productions
+        return self._productions_and_table[0]
+
+    @cached_property
+    def _productions_and_table(self) -> tuple[Ids, Ids]:
+        productions, table = np.empty(len(self), np.int32), _empty_table(len(self))
+        _find_productions(self.nodes, table, np.empty(self.longest, np.int32), productions)
+        return productions, table
+
+    @cached_property
+    def _table(self) -> Ids:
+        table = _empty_table(len(self))
+        _fill_table(self.nodes, len(self), table)
+        return table
+
+    def find(self, other: "Forest") -> tuple[Ids, Ids]:
+        """For the other's nodes, here: twins, and the productions of inner ones; or -1."""
+        twins, productions = np.empty((2, len(other)), np.int32)
+        tables = self._table, self._productions_and_table[1]
+        parts = np.empty(other.longest, np.int32)
+        _find(self.nodes, *tables, other.nodes, parts, twins, productions)
+        return twins, productions
 
     def below(self, roots: Ints) -> Flags:
         """Which nodes are in these trees."""
@@ -176,6 +199,10 @@ class Forest:
         return texts
 
 
+def _empty_table(entries: int) -> Ids:
+    return np.full(2 << entries.bit_length(), -1, np.int32)
+
+
 def _with_room(nodes: Nodes, count: int, room: int) -> Nodes:
     children, names = nodes.child_starts[count], nodes.name_starts[count]
     used = (count, count + 1, children, count + 1, names, count)
@@ -200,7 +227,6 @@ def _intern(
     marks: Ints,
 ) -> tuple[int, int]:
     """Give the number of trees done, and the number of nodes or a fault."""
-    _fill_table(nodes, count, table)
     for tree in range(first, len(spans)):
         piece = text[spans[tree, 0] : spans[tree, 1]]
         if (
@@ -227,7 +253,6 @@ def _intern_dag(
     lengths: Ints,
 ) -> int:
     """Give the number of nodes. `lengths` gets each tree's length as text."""
-    _fill_table(nodes, count, table)
     for node in range(len(numbers)):
         label = dag.labels[node]
         name = dag.names[span(dag.name_starts, label)]
@@ -245,7 +270,7 @@ def _intern_dag(
     return count
 
 
-@helper
+@compiled
 def _fill_table(nodes: Nodes, count: int, table: Ids) -> None:
     for node in range(count):
         slot = nodes.hashes[node] & (len(table) - 1)
@@ -312,41 +337,73 @@ def _end_of_name(text: Bytes, at: int, is_label: bool) -> int:
 
 @helper
 def _intern_name(name: Bytes, nodes: Nodes, count: int, table: Ids) -> int:
-    code = 1
-    for byte in name:
-        code = mix(code, byte)
-    code = top_bits(code)
+    slot, code = _name_slot(name, nodes, table)
+    if table[slot] < 0:
+        table[slot], nodes.labels[count], nodes.hashes[count] = count, count, code
+        _append(name, nodes.names, nodes.name_starts, count)
+        nodes.child_starts[count + 1] = nodes.child_starts[count]
+    return table[slot]
+
+
+@helper
+def _intern_node(parts: Ids, nodes: Nodes, count: int, table: Ids) -> int:
+    """`parts` are a label and then the children."""
+    slot, code = _node_slot(parts, nodes, table)
+    if table[slot] < 0:
+        table[slot], nodes.labels[count], nodes.hashes[count] = count, parts[0], code
+        _append(parts[1:], nodes.children, nodes.child_starts, count)
+        nodes.name_starts[count + 1] = nodes.name_starts[count]
+    return table[slot]
+
+
+@helper
+def _name_slot(name: Bytes, nodes: Nodes, table: Ids) -> tuple[int, int]:
+    """Where the name is in the table or would go, and its hash."""
+    code = _hash(name)
     slot = code & (len(table) - 1)
     while table[slot] >= 0:
         node = table[slot]
         if nodes.hashes[node] == code and nodes.labels[node] == node:  # noqa: SIM102
             if _equal(name, nodes.names[span(nodes.name_starts, node)]):
-                return node
+                break
         slot = (slot + 1) & (len(table) - 1)
-    table[slot], nodes.labels[count], nodes.hashes[count] = count, count, code
-    _append(name, nodes.names, nodes.name_starts, count)
-    nodes.child_starts[count + 1] = nodes.child_starts[count]
-    return count
+    return slot, code
 
 
 @helper
-def _intern_node(label_and_children: Ids, nodes: Nodes, count: int, table: Ids) -> int:
-    label, children = label_and_children[0], label_and_children[1:]
-    code = 0
-    for part in label_and_children:
-        code = mix(code, part)
-    code = top_bits(code)
+def _node_slot(parts: Ids, nodes: Nodes, table: Ids) -> tuple[int, int]:
+    code = _hash(parts)
     slot = code & (len(table) - 1)
     while table[slot] >= 0:
         node = table[slot]
-        if nodes.hashes[node] == code and nodes.labels[node] == label:  # noqa: SIM102
-            if _equal(children, nodes.children[child_span(nodes, node)]):
-                return node
+        if nodes.hashes[node] == code and nodes.labels[node] == parts[0]:  # noqa: SIM102
+            if _equal(parts[1:], nodes.children[child_span(nodes, node)]):
+                break
         slot = (slot + 1) & (len(table) - 1)
-    table[slot], nodes.labels[count], nodes.hashes[count] = count, label, code
-    _append(children, nodes.children, nodes.child_starts, count)
-    nodes.name_starts[count + 1] = nodes.name_starts[count]
-    return count
+    return slot, code
+
+
+@helper
+def _production_slot(labels: Ids, nodes: Nodes, table: Ids) -> int:
+    slot = _hash(labels) & (len(table) - 1)
+    while table[slot] >= 0:
+        children = nodes.children[child_span(nodes, table[slot])]
+        if nodes.labels[table[slot]] == labels[0] and len(children) == len(labels) - 1:
+            at = 0
+            while at < len(children) and nodes.labels[children[at]] == labels[at + 1]:
+                at += 1
+            if at == len(children):
+                break
+        slot = (slot + 1) & (len(table) - 1)
+    return slot
+
+
+@helper
+def _hash(parts: Ids | Bytes) -> int:
+    code = 1
+    for part in parts:
+        code = mix(code, part)
+    return top_bits(code)
 
 
 @helper
@@ -390,32 +447,40 @@ def list_tree(nodes: Nodes, root: int, queue: Ids) -> int:
 
 
 @compiled
-def _find_productions(nodes: Nodes, table: Ids, productions: Ids) -> None:
+def _find_productions(nodes: Nodes, table: Ids, parts: Ids, productions: Ids) -> None:
     for node in range(len(productions)):
-        code = mix(0, nodes.labels[node])
-        for child in nodes.children[child_span(nodes, node)]:
-            code = mix(code, nodes.labels[child])
-        slot = top_bits(code) & (len(table) - 1)
-        while table[slot] >= 0 and not _same_production(nodes, node, table[slot]):
-            slot = (slot + 1) & (len(table) - 1)
+        slot = _production_slot(
+            parts[: _list_parts(nodes, node, nodes.labels, parts)], nodes, table
+        )
         if table[slot] < 0:
             table[slot] = node
         productions[node] = table[slot]
 
 
+@compiled
+def _find(
+    nodes: Nodes, table: Ids, rules: Ids, other: Nodes, parts: Ids, twins: Ids, productions: Ids
+) -> None:
+    for node in range(len(twins)):
+        if has_children(other, node):
+            count = _list_parts(other, node, twins, parts)
+            twins[node] = table[_node_slot(parts[:count], nodes, table)[0]]
+            for at in range(_list_parts(other, node, other.labels, parts)):
+                parts[at] = twins[parts[at]]
+            productions[node] = rules[_production_slot(parts[:count], nodes, rules)]
+        else:
+            name = other.names[span(other.name_starts, node)]
+            twins[node], productions[node] = table[_name_slot(name, nodes, table)[0]], -1
+
+
 @helper
-def _same_production(nodes: Nodes, m: int, n: int) -> bool:
-    left, right, labels = (
-        nodes.children[child_span(nodes, m)],
-        nodes.children[child_span(nodes, n)],
-        nodes.labels,
-    )
-    if labels[m] != labels[n] or len(left) != len(right):
-        return False
-    at = 0
-    while at < len(left) and labels[left[at]] == labels[right[at]]:
-        at += 1
-    return at == len(left)
+def _list_parts(nodes: Nodes, node: int, numbers: Ids, parts: Ids) -> int:
+    """List the numbers that a node's label and children have, and give how many they are."""
+    parts[0], count = numbers[nodes.labels[node]], 1
+    for child in nodes.children[child_span(nodes, node)]:
+        parts[count] = numbers[child]
+        count += 1
+    return count
 
 
 @compiled

@@ -65,21 +65,40 @@ class Fragments(NamedTuple):
     blocks: Floats
 
 
-class _Grammar(NamedTuple):
+class Grammar(NamedTuple):
     nodes: Nodes
     keys: Ids
     own_deltas: Floats  # Δ(n, n)
-    sides: Bytes  # a fragment matters if a SOURCE node and a TARGET node have it
     decay: float
 
 
+class Others(NamedTuple):
+    """The nodes of any forest, each with its key and its twin in a grammar, or -1."""
+
+    nodes: Nodes
+    keys: Ids
+    twins: Ids
+
+
+class Path(NamedTuple):
+    """The stack of one Δ."""
+
+    pairs: Ints  # (depth, 3): the two nodes and the next child
+    products: Floats
+
+    @staticmethod
+    def room() -> "Path":
+        return Path(np.empty((MAX_DEPTH + 2, 3), np.int64), np.empty(MAX_DEPTH + 2))
+
+
 class _Work(NamedTuple):
+    sides: Bytes  # a fragment matters if a SOURCE node and a TARGET node have it
+    same: Others
     tasks: np.ndarray
     arena: Ids
     heads: Ids  # by key: the last row that has it in the slot at hand, plus 1; else 0
     links: Ids  # by row: the row before it with the same key, plus 1
-    path: Ints  # (depth, 3): the two nodes and the next child, while computing one Δ
-    products: Floats
+    path: Path
 
 
 def own_deltas(forest: Forest, keys: Ids, decay: float, sigma: float) -> Floats:
@@ -98,26 +117,29 @@ def mine(forest: Forest, keys: Ids, deltas: Floats, sides: Bytes, decay: float) 
     roots = np.flatnonzero((sides > 0) & (keys >= 0)).astype(np.int32)
     roots = roots[np.argsort(keys[roots].astype(np.int64) << 32 | roots)]
     groups = np.append(np.flatnonzero(np.diff(keys[roots], prepend=-1)), len(roots))
-    grammar = _Grammar(forest.nodes, keys, deltas, sides, decay)
+    grammar = Grammar(forest.nodes, keys, deltas, decay)
     allowed = _MOST_ENTRIES + _MOST_ENTRIES_PER_NODE * len(roots)
     shares = 4 * core_count() if len(roots) > 10_000 else 1
     cuts = np.searchsorted(groups, np.linspace(0, len(roots), shares + 1))
     pieces = [groups[first : last + 1] for first, last in pairwise(cuts)]
-    mined = in_threads(lambda piece: _mine_groups(grammar, roots, piece, allowed), pieces)
+    mined = in_threads(lambda piece: _mine_groups(grammar, sides, roots, piece, allowed), pieces)
     return _joined([part for parts in mined for part in parts])
 
 
-def _mine_groups(grammar: _Grammar, roots: Ids, groups: Ints, allowed: int) -> list[Fragments]:
+def _mine_groups(
+    grammar: Grammar, sides: Bytes, roots: Ids, groups: Ints, allowed: int
+) -> list[Fragments]:
     parts = [no_fragments()]
     room = 2**16 + 32 * int(groups[-1] - groups[0])
     while len(groups) > 1:
         work = _Work(
+            sides,
+            Others(grammar.nodes, grammar.keys, np.arange(len(sides), dtype=np.int32)),
             np.empty(room // 8, _TASK),
             np.empty(room, np.int32),
             np.zeros(len(grammar.keys), np.int32),
             np.empty(len(roots), np.int32),
-            np.empty((MAX_DEPTH + 2, 3), np.int64),
-            np.empty(MAX_DEPTH + 2),
+            Path.room(),
         )
         out = _room_for(room)
         done, count = _mine(grammar, roots, groups, work, out)
@@ -162,14 +184,14 @@ def _own_deltas(nodes: Nodes, keys: Ids, decay: float, sigma: float, deltas: Flo
 
 
 @compiled
-def _mine(g: _Grammar, roots: Ids, groups: Ints, work: _Work, out: Fragments) -> tuple[int, int]:
+def _mine(g: Grammar, roots: Ids, groups: Ints, work: _Work, out: Fragments) -> tuple[int, int]:
     """Mine production after production. Give how many fitted, and the number of features."""
     count = 0
     for group in range(len(groups) - 1):
         rows = roots[span(groups, group)]
         sides = 0
         for node in rows:
-            sides |= g.sides[node]
+            sides |= work.sides[node]
         if len(rows) > 1 and sides == BOTH:
             new_count = _mine_production(g, rows, work, out, count)
             if new_count < 0:
@@ -179,7 +201,7 @@ def _mine(g: _Grammar, roots: Ids, groups: Ints, work: _Work, out: Fragments) ->
 
 
 @helper
-def _mine_production(g: _Grammar, roots: Ids, work: _Work, out: Fragments, count: int) -> int:
+def _mine_production(g: Grammar, roots: Ids, work: _Work, out: Fragments, count: int) -> int:
     """Depth first. A started task stays on the stack, under its subtasks, until they are done."""
     tasks, size, slots = (
         work.tasks,
@@ -190,7 +212,7 @@ def _mine_production(g: _Grammar, roots: Ids, work: _Work, out: Fragments, count
         return -1
     for row in range(size):
         work.arena[row] = roots[row]
-        _copy_children(g.nodes, roots[row], work.arena[size + row :], size)
+        copy_children(g.nodes, roots[row], work.arena[size + row :], size)
     _set_task(tasks[0], 0, size, slots, g.decay, -1)
     top = spent = 0
     while top >= 0:
@@ -219,7 +241,7 @@ def _mine_production(g: _Grammar, roots: Ids, work: _Work, out: Fragments, count
 
 @helper
 def _expand(
-    g: _Grammar, at: int, spent: int, work: _Work, out: Fragments, feature: int
+    g: Grammar, at: int, spent: int, work: _Work, out: Fragments, feature: int
 ) -> tuple[int, int]:
     """Emit task `at` and push its subtasks. Give the new top, or -1 if something is full."""
     task = work.tasks[at]
@@ -229,7 +251,7 @@ def _expand(
     spent += task.rows
     top = at
     for slot in range(task.slots):
-        column = work.arena[_column(task, slot)]
+        column = work.arena[column_of(task, slot)]
         for row in range(task.rows):
             key = g.keys[column[row]]
             if key >= 0 and has_children(g.nodes, column[row]):
@@ -246,16 +268,13 @@ def _expand(
 
 
 @helper
-def _close_settled_slots(g: _Grammar, task: _Task, arena: Ids) -> None:
+def _close_settled_slots(g: Grammar, task: _Task, arena: Ids) -> None:
     open_slots = 0
     for slot in range(task.slots):
-        column = arena[_column(task, slot)]
-        row = 1
-        while row < task.rows and column[row] == column[0]:
-            row += 1
-        if row < task.rows:
+        column = arena[column_of(task, slot)]
+        if not is_constant(column):
             if open_slots < slot:
-                kept = arena[_column(task, open_slots)]
+                kept = arena[column_of(task, open_slots)]
                 for row in range(task.rows):
                     kept[row] = column[row]
             open_slots += 1
@@ -265,17 +284,17 @@ def _close_settled_slots(g: _Grammar, task: _Task, arena: Ids) -> None:
 
 
 @helper
-def _push(g: _Grammar, at: int, slot: int, last: int, top: int, work: _Work) -> int:
+def _push(g: Grammar, at: int, slot: int, last: int, top: int, work: _Work) -> int:
     """Start a subtask for the chain of rows that ends at `last`, if they share anything of use."""
     task, arena = work.tasks[at], work.arena
     size, sides, row = 0, 0, last
     while row >= 0:
         size += 1
-        sides |= g.sides[arena[task.base + row]]
+        sides |= work.sides[arena[task.base + row]]
         row = work.links[row] - 1
     if size < 2 or sides != BOTH:
         return top
-    column = arena[_column(task, slot)]
+    column = arena[column_of(task, slot)]
     later = task.slots - slot - 1
     slots = later + len(g.nodes.children[child_span(g.nodes, column[last])])
     base = work.tasks[top].base + work.tasks[top].rows * (work.tasks[top].slots + 1)
@@ -286,7 +305,7 @@ def _push(g: _Grammar, at: int, slot: int, last: int, top: int, work: _Work) -> 
         arena[place] = arena[task.base + row]
         for other in range(1, later + 1):
             arena[place + other * size] = arena[task.base + (slot + 1 + other) * task.rows + row]
-        _copy_children(g.nodes, column[row], arena[place + (later + 1) * size :], size)
+        copy_children(g.nodes, column[row], arena[place + (later + 1) * size :], size)
         row = work.links[row] - 1
     _set_task(work.tasks[top + 1], base, size, slots, task.weight * g.decay, at)
     return top + 1
@@ -299,13 +318,22 @@ def _set_task(task: _Task, base: int, rows: int, slots: int, weight: float, pare
 
 
 @helper
-def _column(task: _Task, slot: int) -> slice:
+def column_of(task: _Task, slot: int) -> slice:
+    """Where a slot's nodes are in the arena. The roots are slot -1."""
     start = task.base + (slot + 1) * task.rows
     return slice(start, start + task.rows)
 
 
 @helper
-def _copy_children(nodes: Nodes, node: int, row: Ids, stride: int) -> None:
+def is_constant(nodes: Ids) -> bool:
+    row = 1
+    while row < len(nodes) and nodes[row] == nodes[0]:
+        row += 1
+    return row == len(nodes)
+
+
+@helper
+def copy_children(nodes: Nodes, node: int, row: Ids, stride: int) -> None:
     children = nodes.children[child_span(nodes, node)]
     for slot in range(len(children)):
         row[slot * stride] = children[slot]
@@ -324,7 +352,7 @@ def _emit(task: _Task, arena: Ids, out: Fragments, feature: int, cells: int) -> 
 
 
 @helper
-def _emit_block(g: _Grammar, task: _Task, work: _Work, out: Fragments, feature: int) -> bool:
+def _emit_block(g: Grammar, task: _Task, work: _Work, out: Fragments, feature: int) -> bool:
     """Two rows need no block: their one product is a weight, and private features do the rest."""
     size = task.rows
     if not _emit(task, work.arena, out, feature, size * size if size > 2 else 0):
@@ -334,8 +362,8 @@ def _emit_block(g: _Grammar, task: _Task, work: _Work, out: Fragments, feature: 
         for j in range(i + (size == 2), size):
             value = task.weight
             for slot in range(task.slots):
-                column = work.arena[_column(task, slot)]
-                value *= 1 + _delta(g, column[i], column[j], work)
+                column = work.arena[column_of(task, slot)]
+                value *= 1 + delta(g, column[i], work.same, column[j], work.path)
             if size == 2:
                 out.weights[feature] = value
             else:
@@ -344,14 +372,14 @@ def _emit_block(g: _Grammar, task: _Task, work: _Work, out: Fragments, feature: 
 
 
 @helper
-def _delta(g: _Grammar, m: int, n: int, work: _Work) -> float:
-    """The plain recursion, with its stack in `path` and `products`."""
-    path, products = work.path, work.products
+def delta(g: Grammar, m: int, x: Others, n: int, stack: Path) -> float:
+    """Δ(m, n) for an n among the others, by the plain recursion."""
+    path, products = stack
     depth = 0
     while True:
-        if g.keys[m] != g.keys[n] or g.keys[m] < 0 or not has_children(g.nodes, m):
+        if g.keys[m] != x.keys[n] or g.keys[m] < 0 or not has_children(g.nodes, m):
             value = 0.0
-        elif m == n:
+        elif m == x.twins[n]:
             value = g.own_deltas[m]
         else:
             path[depth, 0], path[depth, 1], path[depth, 2], products[depth] = m, n, 0, g.decay
@@ -361,7 +389,7 @@ def _delta(g: _Grammar, m: int, n: int, work: _Work) -> float:
             products[depth - 1] *= 1 + value
             left, at = g.nodes.children[child_span(g.nodes, path[depth - 1, 0])], path[depth - 1, 2]
             if at < len(left):
-                m, n = left[at], g.nodes.children[child_span(g.nodes, path[depth - 1, 1])][at]
+                m, n = left[at], x.nodes.children[child_span(x.nodes, path[depth - 1, 1])][at]
                 path[depth - 1, 2] += 1
                 break
             depth -= 1

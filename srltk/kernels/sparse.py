@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 from srltk.runtime.compiled import (
     Flags,
     Floats,
+    Ids,
     Ints,
     add_row,
     compiled,
+    helper,
     mix,
     span,
     starts_of,
@@ -35,8 +37,9 @@ class Sparse(NamedTuple):
 
     @staticmethod
     def from_dense(dense: Floats) -> "Sparse":
-        rows, columns = np.nonzero(dense)
-        return Sparse.from_entries(len(dense), rows, columns, dense[rows, columns])
+        rows, columns = np.divmod(np.flatnonzero(dense != 0), max(dense.shape[1], 1))
+        starts = starts_of(np.bincount(rows, minlength=len(dense)))
+        return Sparse(starts, columns, dense[rows, columns].astype(float))
 
     @staticmethod
     def selecting(columns: Ints) -> "Sparse":
@@ -63,6 +66,12 @@ class Sparse(NamedTuple):
     def take(self, rows: Ints) -> "Sparse":
         starts, entries = runs_of(self.starts, rows)
         return Sparse(starts, self.columns[entries], self.values[entries])
+
+    def transposed(self, width: int) -> "Sparse":
+        starts = starts_of(np.bincount(self.columns, minlength=width))
+        out = Sparse(starts, np.empty(starts[-1], np.int64), np.empty(starts[-1]))
+        _transpose(self, starts.copy(), out)
+        return out
 
     def compacted(self) -> tuple["Sparse", Ints]:
         """The matrix without its empty columns, and which columns are left."""
@@ -98,14 +107,32 @@ def join_starts(parts: list[Ints]) -> Ints:
     return starts_of(np.concatenate([np.diff(starts) for starts in parts]))
 
 
+class Numbering(NamedTuple):
+    """Some distinct numbers, and a hash table of their places, each plus 1."""
+
+    numbers: Ints
+    table: Ids
+
+    @staticmethod
+    def of(numbers: Ints) -> tuple["Numbering", Ints]:
+        """The distinct numbers in order of appearance, and each one's place among them."""
+        found, places = np.empty(len(numbers), np.int64), np.empty(len(numbers), np.int64)
+        table = np.zeros(4 << min(len(numbers), 2**16).bit_length(), np.int32)
+        while (count := _number(numbers, Numbering(found, table), places)) < 0:
+            table = np.zeros(8 * len(table), np.int32)
+        return Numbering(found[:count].copy(), table), places
+
+    def places(self, numbers: Ints) -> Features:
+        """A number that is missing gets the place after the last."""
+        places = np.empty(len(numbers), np.uint32)
+        _look_up(numbers, self, places)
+        return places
+
+
 def distinct(numbers: Ints) -> tuple[Ints, Ints]:
     """The distinct numbers in order of appearance, and each one's place among them."""
-    places = np.empty(len(numbers), np.int64)
-    found = np.empty(len(numbers), np.int64)
-    size = 4 << min(len(numbers), 2**17).bit_length()
-    while (count := _distinct(numbers, np.zeros(size, np.int32), found, places)) < 0:
-        size *= 8
-    return found[:count].copy(), places
+    numbering, places = Numbering.of(numbers)
+    return numbering.numbers, places
 
 
 def sorted_sets(starts: Ints, features: Features) -> tuple[Ints, Features]:
@@ -135,22 +162,45 @@ def _sorted_sets(
 
 
 @compiled
-def _distinct(numbers: Ints, table: Ints, found: Ints, places: Ints) -> int:
-    mask = len(table) - 1
+def _number(numbers: Ints, known: Numbering, places: Ints) -> int:
+    """Give how many numbers are distinct, or -1 if the table is too small."""
     count = 0
     for at in range(len(numbers)):
-        number = numbers[at]
-        slot = top_bits(mix(0, number)) & mask
-        while table[slot] and found[table[slot] - 1] != number:
-            slot = (slot + 1) & mask
-        if not table[slot]:
-            if 2 * count > mask:
+        slot = slot_of(known, numbers[at])
+        if not known.table[slot]:
+            if 2 * count >= len(known.table):
                 return -1
-            found[count] = number
+            known.numbers[count] = numbers[at]
             count += 1
-            table[slot] = count
-        places[at] = table[slot] - 1
+            known.table[slot] = count
+        places[at] = known.table[slot] - 1
     return count
+
+
+@compiled
+def _look_up(numbers: Ints, known: Numbering, places: Features) -> None:
+    for at in range(len(numbers)):
+        place = known.table[slot_of(known, numbers[at])]
+        places[at] = place - 1 if place else len(known.numbers)
+
+
+@helper
+def slot_of(known: Numbering, number: int) -> int:
+    """Where the number is in the table, or would go."""
+    mask = len(known.table) - 1
+    slot = top_bits(mix(0, number)) & mask
+    while known.table[slot] and known.numbers[known.table[slot] - 1] != number:
+        slot = (slot + 1) & mask
+    return slot
+
+
+@compiled
+def _transpose(matrix: Sparse, ends: Ints, out: Sparse) -> None:
+    for row in range(len(matrix.starts) - 1):
+        for at in range(matrix.starts[row], matrix.starts[row + 1]):
+            end = ends[matrix.columns[at]]
+            out.columns[end], out.values[end] = row, matrix.values[at]
+            ends[matrix.columns[at]] = end + 1
 
 
 @compiled

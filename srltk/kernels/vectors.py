@@ -10,11 +10,12 @@ from srltk.kernels.conjunctions import Conjunctions, conjunction_counts
 from srltk.kernels.design import Design
 from srltk.kernels.settings import VectorSettings
 from srltk.kernels.sparse import Sparse
-from srltk.runtime.compiled import Floats, Ints, compiled
+from srltk.runtime.compiled import Floats, Ints, compiled, span
 from srltk.runtime.errors import InputError
 
 # Past these, rows of the kernel are cheaper than conjunctions.
 _HIGHEST_DEGREE, _LONGEST_VECTOR, _MOST_CONJUNCTIONS = 8, 1000, 25_000
+_OVERFLOW = "a vector's kernel value overflows; scale the features down"
 
 
 def vector_kernel(vectors: Sparse, settings: VectorSettings) -> Kernel:
@@ -31,9 +32,7 @@ class VectorKernel(Kernel):
     def __init__(self, vectors: Sparse, settings: VectorSettings) -> None:
         self.vectors, indices = vectors.compacted()
         self.settings, self.size, self.feature_count = settings, vectors.height, len(indices)
-        self.squares = np.empty(self.size)
-        items = np.arange(self.size)
-        _dot_pairs(*self.vectors, items, items, np.zeros(self.feature_count), self.squares)
+        self.squares = squares(vectors)
 
     def _apply(self, dots: Floats, left: Ints, right: Ints) -> Floats:
         s = self.settings
@@ -56,7 +55,7 @@ class VectorKernel(Kernel):
         with np.errstate(all="ignore"):
             values = self._apply(dots, left, right)
         if not np.isfinite(values).all():
-            raise InputError("a vector's kernel value overflows; scale the features down")
+            raise InputError(_OVERFLOW)
         return values
 
     def against(self, columns: Ints) -> Rows:
@@ -115,12 +114,7 @@ class PolynomialKernel(VectorKernel):
 
     @cached_property
     def _conjunctions(self) -> Conjunctions:
-        s = self.settings
-        shared = np.arange(s.degree + 1)
-        values = (s.scale * self.vectors.values[0] ** 2 * shared + s.constant) ** s.degree
-        weights = np.array(
-            [np.diff(values, size)[0] for size in range(s.degree + 1)]
-        )  # Newton's series
+        weights = conjunction_weights(self.settings, self.vectors.values[0])
         return Conjunctions(self.vectors, self.feature_count, weights)
 
     def design(self, items: Ints) -> Design:
@@ -134,12 +128,34 @@ class PolynomialKernel(VectorKernel):
         return lambda coefficients: self._conjunctions.scores(sources, coefficients, targets)
 
 
+def squares(vectors: Sparse) -> Floats:
+    """Each vector's product with itself."""
+    out = np.zeros(vectors.height)
+    _add_squares(vectors.starts, vectors.values, out)
+    if not np.isfinite(out).all():
+        raise InputError(_OVERFLOW)
+    return out
+
+
+def conjunction_weights(s: VectorSettings, value: float) -> Floats:
+    """What a shared conjunction of each size adds, if all features have this value."""
+    values = (s.scale * value**2 * np.arange(s.degree + 1) + s.constant) ** s.degree
+    return np.array([np.diff(values, size)[0] for size in range(s.degree + 1)])  # Newton's series
+
+
 def _power(base: Floats, degree: int) -> Floats:
     """NumPy's general power is many times slower than a few products."""
     if degree <= 2:
         return base**degree
     square = _power(base, degree // 2) ** 2
     return square * base if degree % 2 else square
+
+
+@compiled
+def _add_squares(starts: Ints, values: Floats, out: Floats) -> None:
+    for row in range(len(out)):
+        for value in values[span(starts, row)]:
+            out[row] += value * value
 
 
 @compiled

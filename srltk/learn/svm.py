@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from srltk.kernels.examples import Examples
 from srltk.kernels.forest import Forest
-from srltk.kernels.pairing import build_kernel
+from srltk.kernels.prediction import Predictor
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
 from srltk.runtime.compiled import Floats, starts_of
@@ -35,10 +36,16 @@ class Svm:
 
     def scores(self, inputs: Examples) -> Floats:
         """(inputs, functions)"""
-        joined = self.support.joined(inputs)
-        items, count = np.arange(len(joined)), len(self.support)
-        scorer = build_kernel(self.settings, joined).scorer(items[:count], items[count:])
-        return scorer(self.coefficients) + self.biases
+        return self.predictor.sums(inputs) + self.biases
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        """Made at first use. Use it before forking, and the workers share it."""
+        return Predictor(self.settings, self.support, self.coefficients)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The predictor is quicker to make again than to send."""
+        return {name: value for name, value in vars(self).items() if name != "predictor"}
 
     def stored(self) -> dict[str, Any]:
         support = self.support
