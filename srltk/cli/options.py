@@ -55,6 +55,8 @@ def files_or_stdin(
 ) -> list[str]:
     if not paths and sys.stdin.isatty() and not ctx.resilient_parsing:
         raise click.UsageError("name an input file, or pipe one in ('-' reads the keyboard)")
+    if paths.count(STANDARD_STREAM) > 1:
+        raise click.UsageError("only one of the files can be standard input")
     return list(paths) or [STANDARD_STREAM]
 
 

@@ -20,6 +20,10 @@ def run(command: click.Command, name: str) -> NoReturn:
     gc.set_threshold(1_000_000)
     # A batch system's SIGTERM unwinds like Ctrl-C, so that draft files are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # A stream that the caller closed is None. Results that are written to it must fail.
+    sys.stdin = sys.stdin or open(os.devnull)  # noqa: SIM115
+    sys.stdout = sys.stdout or open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     stdout = sys.stdout
     try:
         try:

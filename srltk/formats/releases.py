@@ -1,8 +1,8 @@
 """The files of a corpus release, be it a folder, a zip or a single file."""
 
+import io
 import os
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -12,10 +12,18 @@ from itertools import chain, count
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from srltk.formats.files import FilePath, decode_lines, display_name, open_input
+from srltk.formats.files import (
+    COMPRESSED,
+    FilePath,
+    Unpacking,
+    decode_chunks,
+    display_name,
+    lines_of,
+    open_input,
+    refusing_damage,
+    unpacked,
+)
 from srltk.runtime.errors import InputError
-
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 class Member(NamedTuple):
@@ -23,8 +31,11 @@ class Member(NamedTuple):
     open: Callable[[], AbstractContextManager[IO[bytes]]]
 
     def lines(self, encoding: str) -> Iterator[tuple[int, str]]:
+        return lines_of(self.chunks(encoding))
+
+    def chunks(self, encoding: str) -> Iterator[tuple[int, str]]:
         with self.open() as stream:
-            yield from decode_lines(stream, self.path, encoding)
+            yield from decode_chunks(stream, self.path, encoding)
 
 
 def members(release: FilePath, wanted: Callable[[str], object], what: str) -> list[Member]:
@@ -81,7 +92,8 @@ def all_members(release: FilePath) -> list[Member]:
         paths = glob("**", root_dir=release, recursive=True)
         files = filter(os.path.isfile, (os.path.join(release, path) for path in sorted(paths)))
         return [plain_file(path) for path in files]
-    with _refusing_damage(release):
+    os.stat(release)  # a missing file is not a damaged one
+    with refusing_damage(release):
         archive = zipfile.ZipFile(release)  # closes when its last member is dropped
     return [
         Member(f"{release}/{name}", partial(_open_zipped, archive, name))
@@ -93,7 +105,8 @@ def all_members(release: FilePath) -> list[Member]:
 def file_name(path: str) -> str:
     """The name without its folders, and as it was before compression."""
     name = os.path.basename(path)
-    return os.path.splitext(name)[0] if name.endswith(_COMPRESSED) else name
+    stem, suffix = os.path.splitext(name)
+    return stem if suffix.lower() in COMPRESSED else name
 
 
 def document_name(path: str) -> str:
@@ -103,13 +116,8 @@ def document_name(path: str) -> str:
 
 @contextmanager
 def _open_zipped(archive: zipfile.ZipFile, name: str) -> Iterator[IO[bytes]]:
-    with _refusing_damage(archive.filename), archive.open(name) as stream:
-        yield stream
-
-
-@contextmanager
-def _refusing_damage(path: FilePath | None) -> Iterator[None]:
-    try:
-        yield
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise InputError(f"{path}: damaged or cut off ({error})") from None
+    place = f"{archive.filename}/{name}"
+    with refusing_damage(place):
+        stream = archive.open(name)
+    with stream:
+        yield unpacked(io.BufferedReader(Unpacking(stream, place)), place)

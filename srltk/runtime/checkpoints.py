@@ -4,6 +4,7 @@ A step's file is named by a digest of all that its result depends on: the inputs
 srltk's own source. So nothing stale is ever read, and any number of runs may share a folder.
 """
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -13,7 +14,6 @@ from typing import Any
 
 import orjson
 
-from srltk.formats.files import FilePath, write_items
 from srltk.runtime.messages import note, progress
 from srltk.runtime.workers import LOCAL, S, T, Workers
 
@@ -32,7 +32,7 @@ def _source_digest() -> str:
 class Checkpoints:
     """Inputs, steps and results are JSON; inputs and steps may also hold dataclasses."""
 
-    def __init__(self, folder: FilePath, *inputs: Any) -> None:
+    def __init__(self, folder: str | os.PathLike[str], *inputs: Any) -> None:
         self.folder = Path(folder, _digest(_source_digest(), *inputs))
         if kept := len(list(self.folder.glob("[!.]*"))):
             note(f"resuming: {self.folder} holds {kept:,} finished steps")
@@ -54,7 +54,9 @@ class Checkpoints:
             left, progress(computed, "running", "steps", len(left)), strict=True
         ):
             text = orjson.dumps(result)
-            write_items(path, [text])
+            draft = path.with_name(f".{os.urandom(4).hex()}")  # half a number would still read
+            draft.write_bytes(text)
+            draft.replace(path)
             results[path] = orjson.loads(text)  # just as a restart would have it
         return [results[path] for path in paths]
 

@@ -26,6 +26,7 @@ except ImportError:
     raise InputError("--scheduler needs an extra: pip install 'srltk[dask]'") from None
 
 CONNECT_SECONDS = 5
+WATCH_SECONDS = 5
 
 
 @contextmanager
@@ -56,6 +57,7 @@ async def _greet(address: str) -> None:
 class Cluster(Workers):
     def __init__(self, client: Client, address: str, cleanup: ExitStack) -> None:
         self.client, self.address, self.cleanup = client, address, cleanup
+        self.has_warned = False
 
     def map(self, function: Callable[[S, T], R], shared: S, items: Iterable[T]) -> Iterator[R]:
         name = f"srltk-{uuid4().hex}"
@@ -72,13 +74,26 @@ class Cluster(Workers):
         sharing.callback(self._unshare, name)
         try:
             self._share(_Shared(pickle.dumps((function, shared))), name)
-            yield from in_order(submit, items, room)
+            yield from map(self._result, in_order(submit, items, room))
         except KilledWorker:
             raise InputError("a piece of work killed several workers, perhaps for memory") from None
         except CancelledError:
             raise self._lost() from None
         finally:
             sharing.close()
+
+    def _result(self, future: Any) -> Any:
+        """Dask pauses a worker that is short of memory, and says so only in that worker's log."""
+        while not self.has_warned and not future.done():
+            with suppress(TimeoutError):
+                return future.result(WATCH_SECONDS)
+            if self._ask(self.client.run_on_scheduler, _all_are_paused):
+                self.has_warned = True
+                note(
+                    f"every worker at {self.address} is paused for lack of memory, and the work "
+                    "waits; start workers with a higher --memory-limit"
+                )
+        return future.result()
 
     def _unshare(self, name: str) -> None:
         with suppress(Exception):  # the scheduler may be gone, and then so is the plugin
@@ -116,6 +131,10 @@ class _Shared(WorkerPlugin):
         if thread not in self.copies:
             self.copies[thread] = pickle.loads(self.pickled)
         return self.copies[thread]
+
+
+def _all_are_paused(dask_scheduler: Any) -> bool:
+    return {worker.status.name for worker in dask_scheduler.workers.values()} == {"paused"}
 
 
 def _work(name: str, item: bytes) -> Any:

@@ -11,10 +11,10 @@ from srltk.runtime.messages import note
 
 
 def nltk_packages(kind: str, packages: Sequence[str], zipped: bool = False) -> list[Path]:
-    """Each package's folder under `kind`, such as "corpora", or if that will do, its zip."""
+    """Each package under `kind`, such as "corpora". Its zip wins: a folder may be half unzipped."""
     found = []
     for package in packages:
-        names = [package, f"{package}.zip"] if zipped else [package]
+        names = [f"{package}.zip", package] if zipped else [package]
         cause = "" if _find(kind, names) else _download(package)
         if not (path := _find(kind, names)):
             raise InputError(
@@ -30,7 +30,7 @@ def _find(kind: str, names: list[str]) -> Path | None:
     """Not `nltk.data.find`, which refuses the group-writable files of shared disks."""
     import nltk
 
-    paths = (Path(folder, kind, name) for folder in nltk.data.path for name in names)
+    paths = (Path(folder, kind, name) for name in names for folder in nltk.data.path)
     return next((path for path in paths if os.access(path, os.R_OK)), None)
 
 

@@ -1,8 +1,11 @@
 """Plain threads over compiled loops. No pool outlives a call, so a process may fork at any time."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from contextvars import ContextVar, copy_context
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -16,8 +19,28 @@ def core_count() -> int:
     if limit := thread_limit.get():
         return limit
     if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
+        return min([len(os.sched_getaffinity(0)), *cpu_quotas()])
     return os.cpu_count() or 1
+
+
+@cache
+def cpu_quotas(root: str = "/") -> list[int]:
+    """The cores' worth of time granted to our control group, as in a container, and those above."""
+    from pathlib import Path
+
+    quotas = []
+    with suppress(OSError):
+        groups = Path(root, "proc/self/cgroup").read_text()
+        for controllers, group in re.findall(r":(|(?:\w+,)*cpu(?:,\w+)*):/(.*)", groups):
+            files = ["cpu.cfs_quota_us", "cpu.cfs_period_us"] if controllers else ["cpu.max"]
+            for level in Path(group), *Path(group).parents:
+                folder = Path(root, "sys/fs/cgroup", controllers, level)
+                with suppress(OSError, ValueError):  # no limit is no file, "max" or -1
+                    text = " ".join((folder / name).read_text() for name in files)
+                    quota, period = map(int, text.split())
+                    if quota > 0:
+                        quotas.append(-(-quota // period))
+    return quotas
 
 
 def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:

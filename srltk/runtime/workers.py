@@ -5,6 +5,7 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -35,9 +36,9 @@ class Workers:
         context = multiprocessing.get_context("fork")
         pool = ProcessPoolExecutor(len(first), context, _become_worker, (function, shared))
         try:
-            yield from in_order(
-                lambda item: pool.submit(_work, item), chain(first, items), lambda: 2 * len(first)
-            )
+            submit = partial(pool.submit, _work)
+            for future in in_order(submit, chain(first, items), lambda: 2 * len(first)):
+                yield future.result()
         except BrokenProcessPool:
             raise InputError("a worker was killed, perhaps for memory; try fewer --jobs") from None
         except BaseException:
@@ -54,14 +55,14 @@ LOCAL = Workers()
 def in_order(
     submit: Callable[[T], Any], items: Iterable[T], room: Callable[[], int]
 ) -> Iterator[Any]:
-    """The results of futures, of which at most `room()` exist at a time."""
+    """Futures to wait for, of which at most `room()` exist at a time."""
     pending: deque[Any] = deque()
     for item in items:
         pending.append(submit(item))
         while len(pending) >= room():
-            yield pending.popleft().result()
+            yield pending.popleft()
     while pending:
-        yield pending.popleft().result()
+        yield pending.popleft()
 
 
 def _become_worker(function: Callable[..., Any], shared: Any) -> None:

@@ -116,3 +116,11 @@ def test_offline_it_says_what_to_download(tmp_path, monkeypatch):
     monkeypatch.setattr(nltk.downloader.Downloader, "_update_index", no_network)
     with pytest.raises(InputError, match=r"no network.* treebank propbank nombank\.1\.0"):
         fetch_nltk_corpus()
+
+
+def test_a_whole_zip_wins_over_a_half_unzipped_folder(corpora, monkeypatch, capsys):
+    shutil.make_archive(corpora / "treebank", "zip", corpora, "treebank")
+    (corpora / "treebank/combined/a.mrg").write_text("")
+    monkeypatch.setattr(nltk.data, "path", [corpora.parent])
+    assert len(fetch_nltk_corpus()[0]) == 1
+    assert "has only 1 of NLTK's 3,914 sentences" in capsys.readouterr().err

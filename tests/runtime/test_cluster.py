@@ -18,6 +18,7 @@ import pytest
 import srltk as package
 from srltk.cli import streaming
 from srltk.runtime.errors import InputError
+from srltk.runtime.threads import cpu_quotas
 from srltk.runtime.workers import LOCAL
 from support.commands import SRLTK, TEST, TRAIN, model, pipe, questions, srltk  # noqa: F401
 
@@ -139,6 +140,30 @@ def test_work_in_flight_is_bounded_and_nothing_listens(dask):
     assert not [name for name in dask.local.scheduler.worker_plugins if name.startswith("srltk")]
 
 
+def test_paused_workers_are_reported_and_waited_for(dask, monkeypatch):
+    from srltk.runtime import cluster
+
+    def set_status(name):
+        def change(dask_worker):
+            dask_worker.memory_manager.memory_pause_fraction = False  # or it would resume by itself
+            dask_worker.status = type(dask_worker.status)[name]
+
+        dask.client.run(change)
+
+    def note(message):
+        notes.append(message)
+        set_status("running")
+
+    notes = []
+    monkeypatch.setattr(cluster, "WATCH_SECONDS", 0.1)
+    monkeypatch.setattr(cluster, "note", note)
+    dask.fill()
+    set_status("paused")
+    with cluster.connect(dask.address) as far:
+        assert list(far.map(add, 1, [2, 3])) == [3, 4]
+    assert ["paused for lack of memory" in message for message in notes] == [True]
+
+
 def test_a_scheduler_that_is_not_there_or_goes_away(monkeypatch):
     dask = Dask()
     from srltk.runtime import cluster
@@ -189,6 +214,29 @@ def test_the_slurm_array(model, tmp_path):
     assert early.stderr.endswith("--array=1\n")
     assert script("-m", model, source, SLURM_ARRAY_TASK_ID="1").returncode == 0
     assert script().stdout == pipe(SHORT, f"label -m {model}")
+    source.write_text(SHORT + "{")  # the same name, but the old pieces are not of this input
+    assert script("-m", model, source, SLURM_ARRAY_TASK_ID="2").returncode == 1
+    stale = script()
+    assert (stale.returncode, stale.stdout) == (1, "")
+    assert stale.stderr.endswith("--array=1,2\n")
+
+
+@pytest.mark.parametrize(
+    ("groups", "files", "cores"),
+    [
+        ("0::/", {"cpu.max": "150000 100000"}, [2]),
+        ("0::/jobs/7", {"jobs/7/cpu.max": "max 100000", "jobs/cpu.max": "50000 100000"}, [1]),
+        ("3:cpuset:/\n2:cpu,cpuacct:/docker/7", {"cpu,cpuacct/cpu.cfs_quota_us": "300"}, [3]),
+        ("2:cpu,cpuacct:/", {"cpu,cpuacct/cpu.cfs_quota_us": "-1"}, []),
+    ],
+)
+def test_a_cpu_quota_is_read(tmp_path, groups, files, cores):
+    fixed = {"../../../proc/self/cgroup": groups, "cpu,cpuacct/cpu.cfs_period_us": "100"}
+    for name, text in (files | fixed).items():
+        path = (tmp_path / "sys/fs/cgroup" / name).resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"{text}\n")
+    assert cpu_quotas(str(tmp_path)) == cores
 
 
 # The smallest use of a compiled function, because compiling is slow.
