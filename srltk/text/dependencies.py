@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
+SUBJECTS = frozenset({"nsubj", "nsubjpass", "csubj", "csubjpass", "expl"})
+AUXILIARIES = frozenset({"aux", "auxpass"})
+RUN_ON = "run-on"  # our own label, for a clause that only stands beside its head's
+
 
 class Dependencies(NamedTuple):
     """The labels are those of spaCy's English pipelines (Choi and Palmer 2012)."""
