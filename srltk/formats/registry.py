@@ -20,7 +20,6 @@ from srltk.formats.corpora.props import read_props, write_props
 from srltk.formats.files import FilePath
 from srltk.formats.readable import write_readable
 from srltk.formats.records import Record, dump_record, read_records
-from srltk.runtime.errors import InputError
 
 READERS: dict[str, Callable[..., Iterator[Record]]] = {
     "jsonl": read_records,
@@ -51,26 +50,21 @@ def read_corpus(
     **options: Any,
 ) -> Iterator[Record]:
     """The records of the chosen documents, with a parser's trees if `parses` names a file."""
-    options = {option: value for option, value in options.items() if value}
     if name == "props" and "treebank" not in options:  # props have no trees to replace
         options["treebank"], parses = parses, None
-    _check_options(name, options)
     chosen = None if documents is None else Documents(documents)
-    if "documents" in signature(READERS[name]).parameters:
+    if "documents" in options_of(name):
         options["documents"] = chosen
     records = READERS[name](paths, encoding=encoding, **options)
     if chosen:
         records = chosen.select(records)
-    return with_parses(records, parses, encoding) if parses else records
+    return records if parses is None else with_parses(records, parses, encoding)
 
 
-def _check_options(name: str, options: dict[str, Any]) -> None:
+def options_of(name: str) -> dict[str, bool]:
+    """The options that a reader understands, and whether it needs each."""
     _, *parameters = signature(READERS[name]).parameters.values()
-    for option in sorted(options.keys() - {parameter.name for parameter in parameters}):
-        raise InputError(f"--from {name} does not take --{option.replace('_', '-')}")
-    for parameter in parameters:
-        if parameter.default is Parameter.empty and parameter.name not in options:
-            raise InputError(f"--from {name} needs --{parameter.name}")
+    return {parameter.name: parameter.default is Parameter.empty for parameter in parameters}
 
 
 def without_answers(record: Record) -> Record:

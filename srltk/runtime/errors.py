@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from srltk.runtime.messages import note
+
 MAX_DEPTH = 20_000
 MAX_CHILDREN = 20_000
 MAX_LINE = 64 * 2**20
@@ -20,3 +22,21 @@ def located(where: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
+
+
+class BadInput:
+    """Stops at the first bad item, or with --skip-bad counts them all."""
+
+    def __init__(self, item: str, skip: bool) -> None:
+        self.item, self.skip = item, skip
+        self.count, self.first = 0, ""
+
+    def add(self, where: str, cause: object) -> None:
+        if not self.skip:
+            raise InputError(f"{where}: {cause} (--skip-bad skips such {self.item}s)") from None
+        self.count += 1
+        self.first = self.first or f"{where}: {cause}"
+
+    def report(self) -> None:
+        if self.count:
+            note(f"skipped {self.count:,} bad {self.item}(s); the first is {self.first}")

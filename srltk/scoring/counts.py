@@ -7,9 +7,10 @@ Departure: NomBank's Support is kept out of the overall figures, as V is.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from srltk.formats.records import Argument, Record
@@ -24,6 +25,7 @@ from srltk.scoring.propositions import (
 NO_ROLE = "-NONE-"
 ROLES_APART = frozenset({PREDICATE, SUPPORT})
 _NOT_OVERALL = ROLES_APART | {NO_ROLE}
+_ROLE, _SWAPPED = itemgetter(0), itemgetter(1, 0)
 
 
 def percent(part: int, whole: int) -> float:
@@ -57,11 +59,12 @@ class Counts:
 
 
 class Tally(NamedTuple):
-    """One sentence. `roles` has a (gold, predicted) pair for each extent that either side marks."""
+    """One sentence: the roles of its correct arguments, and its `mistakes` as (gold, predicted)."""
 
     propositions: int
     perfect: int
-    roles: list[tuple[str, str]]
+    correct: list[str]
+    wrong: list[tuple[str, str]]
 
 
 class Scores:
@@ -70,14 +73,15 @@ class Scores:
     def __init__(self, tallies: Iterable[Tally] = ()) -> None:
         self.sentences = self.propositions = self.perfect = 0
         self.confusion: Counter[tuple[str, str]] = Counter()
-        for tally in tallies:
-            self.add(tally)
+        self.add(*tallies)
 
-    def add(self, tally: Tally) -> None:
-        self.sentences += 1
-        self.propositions += tally.propositions
-        self.perfect += tally.perfect
-        self.confusion.update(tally.roles)
+    def add(self, *tallies: Tally) -> None:
+        self.sentences += len(tallies)
+        self.propositions += sum(tally.propositions for tally in tallies)
+        self.perfect += sum(tally.perfect for tally in tallies)
+        self.confusion.update(chain.from_iterable(tally.wrong for tally in tallies))
+        correct = Counter(chain.from_iterable(tally.correct for tally in tallies))
+        self.confusion.update({(role, role): count for role, count in correct.items()})
 
     @property
     def roles(self) -> dict[str, Counts]:
@@ -120,37 +124,43 @@ class Scores:
         }
 
 
-def mistakes(gold: Arguments, predicted: Arguments) -> Iterator[tuple[Extent, str, str]]:
+def mistakes(gold: Arguments, predicted: Arguments) -> list[tuple[Extent, str, str]]:
     """Each extent where the two sides differ, with its gold and predicted role, or `NO_ROLE`."""
-    sides: dict[Extent, tuple[list[str], list[str]]] = {}
-    for role, extent in gold ^ predicted:
-        sides.setdefault(extent, ([], []))[(role, extent) in predicted].append(role)
-    for extent, (missed, excess) in sides.items():
-        if len(missed) > 1 or len(excess) > 1:  # a noun may be its own argument, beside V
-            missed.sort(key=_arguments_first)
-            excess.sort(key=_arguments_first)
-        for gold_role, predicted_role in zip_longest(missed, excess, fillvalue=NO_ROLE):
-            yield extent, gold_role, predicted_role
+    missed, excess = gold - predicted, predicted - gold
+    wanted, given = dict(map(_SWAPPED, missed)), dict(map(_SWAPPED, excess))
+    found = []
+    if len(wanted) < len(missed) or len(given) < len(excess):  # a noun may be V and an argument
+        wanted, given = (dict(map(_SWAPPED, _arguments_last(side))) for side in (missed, excess))
+        found = mistakes(
+            missed - {*map(_SWAPPED, wanted.items())}, excess - {*map(_SWAPPED, given.items())}
+        )
+    for extent, role in wanted.items():
+        found.append((extent, role, given.pop(extent, NO_ROLE)))
+    for extent, role in given.items():
+        found.append((extent, NO_ROLE, role))
+    return found
 
 
-def _arguments_first(role: str) -> tuple[bool, str]:
-    return role in ROLES_APART, role
+def _arguments_last(arguments: Arguments) -> list[tuple[str, Extent]]:
+    return sorted(arguments, key=lambda each: (each[0] in ROLES_APART, each), reverse=True)
 
 
 def tally_sentence(propositions: Iterable[tuple[Arguments, Arguments]]) -> Tally:
     """Count a sentence, given the gold and the predicted arguments of each gold predicate."""
     total = perfect = 0
-    roles = []
+    correct: list[str] = []
+    wrong = []
     for gold, predicted in propositions:
+        is_perfect = True
+        if gold != predicted:
+            for _, gold_role, predicted_role in mistakes(gold, predicted):
+                wrong.append((gold_role, predicted_role))
+                is_perfect &= gold_role in _NOT_OVERALL and predicted_role in _NOT_OVERALL
+            gold = gold & predicted
+        correct += map(_ROLE, gold)
         total += 1
-        if gold == predicted:
-            roles += [(role, role) for role, _ in gold]
-            perfect += 1
-        else:
-            wrong = [mistake[1:] for mistake in mistakes(gold, predicted)]
-            roles += [(role, role) for role, _ in gold & predicted] + wrong
-            perfect += all(map(_NOT_OVERALL.issuperset, wrong))
-    return Tally(total, perfect, roles)
+        perfect += is_perfect
+    return Tally(total, perfect, correct, wrong)
 
 
 def tally_record(record: Record) -> Tally:

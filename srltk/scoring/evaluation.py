@@ -28,18 +28,22 @@ class Evaluation:
         if answer is None:
             raise InputError(
                 f"{self.answers.name}: ends after {len(self.tallies):,} sentences, "
-                f"but the gold goes on at {gold.where}"
+                f"but the gold goes on at {self.gold.where(gold)}"
             )
         if answer.length not in (gold.length, 0):  # a failed parse has no words
             raise InputError(
-                f"{answer.where}: the sentence has {answer.length} tokens, "
-                f"but the gold one at {gold.where} has {gold.length}"
+                f"{self.answers.where(answer)}: the sentence has {answer.length} tokens, "
+                f"but the gold one at {self.gold.where(gold)} has {gold.length}"
             )
         for lemma in gold.lemmas_without_column + answer.lemmas_without_column:
             self._warn(f"can't find column of args for prop {lemma}!")
         self._answered += len(answer.answers)
-        pairs = self._paired_arguments(gold, answer)
-        if self.gold.has_records != self.answers.has_records:  # records spell ARG0 as A0
+        pairs: Iterable[tuple[Arguments, Arguments]]
+        if [*gold.gold] == [*answer.answers]:
+            pairs = zip(gold.gold.values(), answer.answers.values(), strict=True)
+        else:
+            pairs = self._paired_arguments(gold, answer)
+        if not (gold.is_props and answer.is_props):
             pairs = ((_respelled(wanted), _respelled(given)) for wanted, given in pairs)
         self.tallies.append(tally_sentence(pairs))
 
@@ -55,7 +59,8 @@ class Evaluation:
                 + (what if self.answers.has_records else "line has a predicate")
             )
         if surplus := next(self.answers.sentences, None):
-            message = f"{surplus.where}: the gold ends after {len(self.tallies):,} sentences"
+            where = self.answers.where(surplus)
+            message = f"{where}: the gold ends after {len(self.tallies):,} sentences"
             if self.gold.has_records or self.answers.has_records:
                 raise InputError(f"{message}, but this file goes on")
             self.notes.append(f"{message}; the rest of this file is not scored")
@@ -70,13 +75,17 @@ class Evaluation:
     def _paired_arguments(
         self, sentence: Sentence, answer: Sentence
     ) -> Iterator[tuple[Arguments, Arguments]]:
-        for position in sorted(sentence.gold.keys() | answer.answers.keys()):
-            lemma, gold = sentence.gold.get(position, (None, None))
-            given_lemma, predicted = answer.answers.get(position, (None, None))
+        wanted, given = (
+            {key[:2]: (key[2], arguments) for key, arguments in side.items()}
+            for side in (sentence.gold, answer.answers)
+        )
+        for position in sorted(wanted.keys() | given.keys()):
+            lemma, gold = wanted.get(position, (None, None))
+            given_lemma, predicted = given.get(position, (None, None))
             token = position[0]
             if gold is None:
                 self._without_gold += 1
-                if position < max(sentence.gold, default=position):
+                if position < max(wanted, default=position):
                     self._warn(
                         f"verb {given_lemma} at position {token} : "
                         "found predicted prop without its gold reference! Skipping prop!"

@@ -1,28 +1,38 @@
-"""Reading a file to score, which holds either records or props columns."""
+"""Reading a file to score: records, props columns, or another labeller's tags."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, dropwhile
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
 
-from srltk.formats.corpora.props_columns import NO_LEMMA, Block, read_blocks
-from srltk.formats.files import FilePath, display_name, read_lines
+import orjson
+
+from srltk.formats.corpora.props_columns import NO_LEMMA, Block, is_tag, read_blocks
+from srltk.formats.files import FilePath, display_name, lines_of, read_chunks
 from srltk.formats.records import Record, parse_record, words_of
 from srltk.runtime.errors import InputError
-from srltk.scoring.propositions import Arguments, column_arguments, predicate_arguments
+from srltk.scoring.propositions import (
+    Arguments,
+    column_arguments,
+    flat_arguments,
+    predicate_arguments,
+)
 
-Position = tuple[int, int]  # a token, and which of its predicates: "buy-back" may hold two
-Proposition = tuple[str | None, Arguments]  # with its lemma
+# A token, which of its predicates ("buy-back" may hold two), and the lemma if that is known.
+Propositions = dict[tuple[int, int, str | None], Arguments]
 
 
-class Sentence(NamedTuple):
-    """A props file does not say which side it is, so its columns are both gold and answers."""
+@dataclass(slots=True)
+class Sentence:
+    """Columns do not say which side they are, so they are both gold and answers."""
 
-    where: str
+    line: int
     length: int
-    gold: dict[Position, Proposition]
-    answers: dict[Position, Proposition]
+    gold: Propositions
+    answers: Propositions
     lemmas_without_column: list[str]
+    is_props: bool = False  # if both sides are, roles are compared as spelled
 
 
 class ScoredFile:
@@ -31,62 +41,98 @@ class ScoredFile:
     def __init__(self, path: FilePath, encoding: str = "utf-8") -> None:
         self.name = display_name(path)
         self.notes: dict[str, str] = {}  # the first place where each oddity was seen
-        lines = dropwhile(lambda line: line[1].isspace(), read_lines(path, encoding))
-        first = next(lines, None)
-        if first is None:
+        chunks = read_chunks(path, encoding)
+        head = []
+        for chunk in chunks:
+            head.append(chunk)
+            if start := chunk[1].lstrip():
+                break
+        else:
             raise InputError(f"{self.name}: empty, so there is nothing to score")
-        # Trees and SVM-light-TK lines go to the record reader, which names the right command.
-        self.has_records = first[1].lstrip().startswith(("{", "(")) or "|BT|" in first[1]
-        read = self._read_records if self.has_records else self._read_props
-        self.sentences = read(chain([first], lines))
+        self.has_records = start[0] == "{" and start[1:].lstrip()[:1] in '"}'
+        read = self._read_json if self.has_records else self._read_columns
+        self.sentences = read(chain(head, chunks))
 
-    def _read_records(self, lines: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
-        for number, line in lines:
-            if not line.isspace():
-                where = f"{self.name}:{number}"
-                yield _record_sentence(where, parse_record(where, line))
+    def where(self, sentence: Sentence) -> str:
+        return f"{self.name}:{sentence.line}"
 
-    def _read_props(self, lines: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
+    def _read_json(self, chunks: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
+        for number, line in lines_of(chunks):
+            if '"verbs"' in line and '"tree"' not in line:
+                yield _allennlp_sentence(self.name, number, line)
+            elif not line.isspace():
+                yield _record_sentence(number, parse_record(f"{self.name}:{number}", line))
+
+    def _read_columns(self, chunks: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
         expected_line = 1
-        for block in read_blocks(lines, self.name):
-            if block.lines[0] > expected_line:
+        for block in read_blocks(chunks, self.name):
+            if block.line > expected_line:
                 self._note(block, "reading on after extra blank lines, where srl-eval.pl stops")
-            expected_line = block.lines[-1] + 2
-            if len(block.rows[0]) > 1 and "*" not in block.rows[0][1]:
-                raise InputError(
-                    f"{block.where()}: expected a props line (a lemma or '-', then cells such as "
-                    "'(A0*') or a record; 'srltk convert' reads other formats"
-                )
-            yield self._props_sentence(block)
+            expected_line = block.line + block.length + 1
+            is_props = len(block.columns) == 1 or "*" in block.columns[1][0]
+            yield self._props_sentence(block) if is_props else _tagged_sentence(block)
 
     def _props_sentence(self, block: Block) -> Sentence:
-        lemmas, width = block.columns[0], len(block.columns)
-        tokens = [token for token, lemma in enumerate(lemmas) if lemma != NO_LEMMA]
-        if width > len(tokens) + 1:
-            self._note(block, "ignoring columns that have no predicate in the first column")
-        propositions: dict[Position, Proposition] = {}
+        lemmas, *columns = block.columns
+        found: Propositions = {}
         without_column = []
-        for column, token in enumerate(tokens, 1):
-            if column < width:
-                propositions[token, 0] = lemmas[token], block.read(column, column_arguments)
+        for token, lemma in enumerate(lemmas):
+            if lemma == NO_LEMMA:
+                continue
+            at = len(found)
+            if at < len(columns):
+                arguments = flat_arguments(" ".join(columns[at]))
+                found[token, 0, lemma] = arguments or block.read(at + 1, column_arguments)
             else:
-                propositions[token, 0] = lemmas[token], set()
-                without_column.append(lemmas[token])
-        return Sentence(block.where(), len(lemmas), propositions, propositions, without_column)
+                found[token, 0, lemma] = set()
+                without_column.append(lemma)
+        if len(columns) > len(found):
+            self._note(block, "ignoring columns that have no predicate in the first column")
+        return Sentence(block.line, block.length, found, found, without_column, True)
 
     def _note(self, block: Block, oddity: str) -> None:
         self.notes.setdefault(oddity, block.where())
 
 
-def _record_sentence(where: str, record: Record) -> Sentence:
-    sentence = Sentence(where, len(words_of(record)), {}, {}, [])
+def _tagged_sentence(block: Block) -> Sentence:
+    """Any columns, such as SENNA's words; the verbs; then a column of tags for each of them."""
+    for verbs, column in reversed(list(enumerate(block.columns))):
+        tokens = [token for token, verb in enumerate(column) if verb != NO_LEMMA]
+        tags = range(verbs + 1, len(block.columns))
+        if len(tokens) == len(tags) and all(is_tag(block.columns[at][0]) for at in tags):
+            found: Propositions = {  # a verb may stand as it is written, which is not its lemma
+                (token, 0, None): block.read(at, column_arguments)
+                for token, at in zip(tokens, tags, strict=True)
+            }
+            return Sentence(block.line, block.length, found, found, [])
+    raise block.misfit("a props line (a lemma or '-', then cells such as '(A0*' or 'B-A0')")
+
+
+def _allennlp_sentence(name: str, number: int, line: str) -> Sentence:
+    """A frame without V, as AllenNLP gives for some auxiliaries, has no place and is no answer."""
+    with suppress(ValueError, LookupError, TypeError):
+        given = orjson.loads(line)
+        length = len(given["words"])
+        frames = [frame["tags"] for frame in given["verbs"]]
+        if all(len(tags) == length and all(map(is_tag, tags)) for tags in frames):
+            found: Propositions = {
+                (tags.index("B-V"), 0, None): column_arguments(tags)
+                for tags in frames
+                if "B-V" in tags
+            }
+            return Sentence(number, length, found, found, [])
+    raise InputError(f'{name}:{number}: expected "words", and "verbs" with "tags" for each word')
+
+
+def _record_sentence(line: int, record: Record) -> Sentence:
+    sentence = Sentence(line, len(words_of(record)), {}, {}, [])
     seen: Counter[int] = Counter()
     for predicate in record.get("predicates", ()):
         token, lemma = predicate["token"], predicate.get("lemma")
-        position = token, seen[token]
+        position = token, seen[token], lemma
         if "gold" in predicate:
-            sentence.gold[position] = lemma, predicate_arguments(predicate, "gold")
+            sentence.gold[position] = predicate_arguments(predicate, "gold")
         if "arguments" in predicate:
-            sentence.answers[position] = lemma, predicate_arguments(predicate, "arguments")
+            sentence.answers[position] = predicate_arguments(predicate, "arguments")
         seen[token] += 1
     return sentence

@@ -1,14 +1,16 @@
 """A predicate's arguments as the scorer compares them, from a record or from a props column."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from srltk.formats.corpora.props_columns import LabelledSpan, Span, join_pieces, read_spans
+from srltk.formats.corpora.props_columns import Column, LabelledSpan, Span, join_pieces, read_spans
 from srltk.formats.records import Argument, Predicate
 from srltk.formats.roles import PREDICATE
 
 Extent = tuple[Span, ...]
 Arguments = set[tuple[str, Extent]]
+_FLAT_SPAN = re.compile(r"(?!C-)([^*)\\ ]+)((?:\* )*\*)\) (?:\* )*")
 
 
 def extent_of(spans: Iterable[list[int]]) -> Extent:
@@ -28,8 +30,33 @@ def predicate_arguments(predicate: Predicate, field: str) -> Arguments:
     return arguments
 
 
-@lru_cache(maxsize=256)  # most of a system's columns repeat the gold ones just read
-def column_arguments(cells: tuple[str, ...]) -> Arguments:
+@lru_cache(maxsize=1024)  # most of a system's columns repeat the gold ones just read
+def flat_arguments(column: str) -> Arguments | None:
+    """`column_arguments` of the cells between these spaces, if no span has pieces or nests.
+
+    That is nearly always so, and this takes a step for each span, not for each cell.
+    """
+    before, *pieces = f"{column} ".split("(")
+    start = len(before) // 2
+    if before != "* " * start:
+        return None
+    arguments = set()
+    for role, length, rows in map(_flat_span, pieces):
+        if not length:
+            return None
+        arguments.add((role, ((start, start + length),)))
+        start += rows
+    return arguments
+
+
+@lru_cache(maxsize=2**15)
+def _flat_span(piece: str) -> tuple[str, int, int]:
+    """From the text after a '(': the role, the span's length, and the rows until the next one."""
+    match = _FLAT_SPAN.fullmatch(piece)
+    return (match[1], match[2].count("*"), piece.count(" ")) if match else ("", 0, 0)
+
+
+def column_arguments(cells: Column) -> Arguments:
     spans = read_spans(cells)
     previous_end = 0
     for _, start, end in spans:

@@ -4,7 +4,9 @@ import gzip
 import json
 
 import pytest
+from click.testing import CliRunner
 
+from srltk.cli.main import srltk as group
 from srltk.formats.corpora.documents import Documents
 from srltk.formats.registry import WRITERS
 from srltk.runtime.errors import InputError
@@ -66,10 +68,19 @@ def test_a_failed_parse_keeps_its_place(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (f"{TREE}\n{TREE[:-1]}\n{TREE}", "stdin:2: the tree that starts here is never closed"),
+        (f"{TREE}\n{TREE[:-1]}\n{TREE}", "stdin:2: the tree lacks 1 closing"),
+        (f"{TREE}\n{TREE[:-1]}", "stdin:2: the last tree is cut off"),
         (f"{TREE}\n)", "stdin:2: .* too many"),
         (f"\n{TREE} {TREE}", "stdin:2: a second tree"),
-        ("Paul is here.", "srltk parse"),
+        ("Paul is here.", "plain text.* --from text"),
+        ("(1) Paul is here.", "plain text.* --from text"),
+        ("Chapter 1 (draft) is here.", "plain text.* --from text"),
+        ("Hello", "--from text"),
+        (f"Sentence #1 (4 tokens):\nPaul is a café\n{TREE}", "CoreNLP's report"),
+        (f"1\t7\n-31.5\n{TREE}", "BLLIP's n-best"),
+        (f"# text = Paul is a café\n# constituency = {TREE}", "CoNLL-U.* Stanza"),
+        ("1\tPaul" + "\t_" * 12, "CoNLL-2009"),
+        (json.dumps({"trees": TREE}), "a parser's JSON"),
         (jsonl(RECORD), "--from jsonl"),
         ("+1 |BT| (A b) |ET|", "svm_learn"),
         (f"a 0 {TREE}\n{TREE}", "stdin:2: expected a document"),
@@ -78,6 +89,34 @@ def test_a_failed_parse_keeps_its_place(tmp_path):
 def test_what_is_not_a_tree_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         convert("--from", "brackets", stdin=text)
+
+
+@pytest.mark.parametrize("layout", [" (", "\n  ("])
+@pytest.mark.parametrize("wrapper", ["{}", "(ROOT {})"])
+@pytest.mark.parametrize("bad", [TREE[:-1], TREE + ")", TREE[:20], "(S (NFP :-( ) (NN a) b)"])
+def test_one_bad_tree_is_one_bad_sentence(layout, wrapper, bad):
+    trees = [bad, TREE, bad, bad, TREE, bad]
+    text = "".join(wrapper.format(tree).replace(" (", layout) + "\n" for tree in trees)
+    read = convert("--from", "brackets", "--to", "brackets", "--skip-bad", stdin=text)
+    assert read.splitlines() == [TREE if tree == TREE else "(())" for tree in trees]
+
+
+def test_trees_without_indents_and_brackets_in_neighbouring_sentences():
+    flush_left = f"(ROOT {TREE})\n{TREE}\n".replace(" (", "\n(")
+    text = f"(X (-LRB- () (NN a))\n{flush_left}(X (NN b) (-RRB- )))\n"
+    assert convert("--from", "brackets", "--to", "brackets", stdin=text).splitlines() == [
+        "(X (-LRB- -LRB-) (NN a))",
+        TREE,
+        TREE,
+        "(X (NN b) (-RRB- -RRB-))",
+    ]
+
+
+def test_blank_tokens_are_counted(run):
+    text = f"( {TREE} )\n" + TREE.replace("(DT", "(_SP \n) (DT")
+    result = run("srltk", "convert", "--from", "brackets", "--to", "brackets", stdin=text)
+    assert result.stdout == f"{TREE}\n" * 2
+    assert result.stderr.startswith("srltk: stdin:2: a tag without a word is not a token (1 ")
 
 
 def test_encoding():
@@ -163,12 +202,18 @@ def test_parses_that_do_not_fit_are_refused(with_parses, text, message):
     [
         ("--from propbank", "--from propbank needs --treebank"),
         ("--from ewt", "--from ewt needs --split"),
-        ("--skip-bad", "--from jsonl does not take --skip-bad"),
+        ("--skip-bad", "--skip-bad has no effect with --from jsonl"),
+        ("--from brackets --treebank x", "--treebank has no effect"),
+        ("--from props --split dev", "--split has no effect"),
+        ("--from conll2012 --gold", "--gold has no effect"),
+        ("--to brackets --gold", "--gold has no effect"),
+        ("--to props --parses x", "--parses has no effect"),
+        ("--parses -", "only one of the files"),
     ],
 )
 def test_options_must_suit_the_format(arguments, message):
-    with pytest.raises(InputError, match=message):
-        convert(*arguments.split())
+    result = CliRunner().invoke(group, ["convert", *arguments.split()])
+    assert (result.exit_code, message in result.stderr) == (2, True)
 
 
 def test_a_fault_leaves_the_output_as_it_was(run, tmp_path):
@@ -176,5 +221,8 @@ def test_a_fault_leaves_the_output_as_it_was(run, tmp_path):
     output.write_text("old")
     text = f"{TREE}\n(S (NP Paul) is)\n"
     result = run("srltk", "convert", "--from", "brackets", "-o", output, stdin=text, status=1)
-    assert result.stderr == "srltk: stdin:2: the word 'is' has no part-of-speech bracket\n"
+    assert (
+        result.stderr
+        == "srltk: stdin:2: the word 'is' has no part-of-speech bracket (--skip-bad skips such trees)\n"
+    )
     assert output.read_text() == "old"

@@ -1,6 +1,7 @@
 """Props, CoNLL-2005 and CoNLL-2012 columns, and the EWT that is built from them."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -9,6 +10,7 @@ from srltk.formats.records import check_record, words_of
 from srltk.formats.registry import WRITERS, read_corpus
 from srltk.runtime.errors import InputError
 from srltk.syntax.tree import escape
+from support.commands import srltk
 
 TREE = "(S (NP (NNP Ann)) (VP (VBD gave) (NP (PRP it)) (PRT (RP up))))"
 GIVE = {
@@ -71,6 +73,25 @@ def test_ontonotes_layout_numbers_sentences_through_the_parts(read):
     assert second["id"] == "doc:1"
 
 
+def test_ontonotes_part_may_be_minus_one_and_a_document_may_come_twice(read):
+    (expected,) = read("conll2012", ONTONOTES)
+    both = read("conll2012", ONTONOTES.replace("doc 0", "doc -1"), ONTONOTES)
+    assert both == [expected, expected | {"id": "doc~2:0"}]
+
+
+@pytest.mark.parametrize("filled", [ONTONOTES, RELEASE])
+def test_skeletons_convert_to_props_and_give_way_to_filled_files(tmp_path, filled):
+    command = "convert", "--from", "conll2012", "--to", "props", tmp_path
+    (tmp_path / "doc.gold_skel").write_text(re.sub(r"(?<=\d \d )\w+", "[WORD]", filled))
+    assert srltk(*command).split() == LAYERS["props"].split()
+    (tmp_path / "doc.gold_conll").write_text(filled)
+    assert srltk(*command).split() == LAYERS["props"].split()
+
+
+def test_props_may_hold_tags(read):
+    assert read("props", "- B-ARG0\ngive B-V\n- B-ARG1\n- B-C-V")[0]["predicates"] == [GIVE]
+
+
 def test_release_layout_keeps_the_particle_out_of_the_lemma(read):
     predicate = GIVE | {"gold_roleset": "give_up.07"}
     assert read("conll2012", RELEASE) == [{"id": "doc:4", "tree": TREE, "predicates": [predicate]}]
@@ -90,7 +111,10 @@ def test_conll2005_layers_pasted_or_apart(read, layers, predicate):
     texts = [LAYERS[layer] for layer in layers.split()]
     expected = {"id": "doc:0", "tree": TREE} | ({"predicates": [predicate]} if predicate else {})
     assert read("conll2005", *texts) == read("conll2005", paste(*texts)) == [expected]
-    assert read("conll2005", paste(*texts), paste(*texts)) == [expected] * 2
+    assert read("conll2005", paste(*texts), paste(*texts)) == [
+        expected,
+        expected | {"id": "doc~2:0"},
+    ]
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,11 @@ from srltk.cli.main import srltk as group
 from srltk.formats.corpora.props_columns import join_pieces, read_blocks
 from srltk.runtime.errors import InputError
 from srltk.scoring.counts import Counts, count_arguments, score_records
+from srltk.scoring.propositions import column_arguments, flat_arguments
 
 TREE = "(S (NP (NNP Paul)) (VP (VBZ gives) (NP (DT a) (NN talk)) (NP (NN today))))"
 PROPS = "-  (A0*)\ngive  (V*)\n-  (A1*\n-  *)\n-  *\n\n"
+BIO = "- B-A0\ngives B-V\n- B-A1\n- I-A1\n- O\n\n"
 GOLDEN = [
     "01-identical",
     "02-mixed-errors",
@@ -163,14 +165,76 @@ def test_pieces_and_nesting(score, gold, predicted, expected):
     assert counts(score(column(gold), column(predicted))) == expected
 
 
+@pytest.mark.parametrize("gold", [PROPS, line(gold=[A0, A1])])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        BIO,
+        BIO.replace("B-A", "I-A").replace("-A", "-ARG"),
+        "Paul NNP - S-A0\ngives VBZ gives S-V\na DT - B-A1\ntalk NN - E-A1\ntoday NN - O\n",
+        '{"words": ["Paul", "gives", "a", "talk", "today"], "verbs": [{"verb": "gives", '
+        '"tags": ["B-ARG0", "B-V", "B-ARG1", "I-ARG1", "O"]}]}',
+    ],
+)
+def test_other_labellers_tags_are_scored(score, gold, answer):
+    assert counts(score(gold, answer)) == (2, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("tags", "cells"),
+    [
+        ("B-V B-A1 B-A1 I-A1", "(V*) (A1*) (A1* *)"),
+        ("S-V E-A1 I-A1 I-A2", "(V*) (A1*) (A1*) (A2*)"),
+        ("U-V B-A1 L-A1 O B-C-A1", "(V*) (A1* *) * (C-A1*)"),
+    ],
+)
+def test_tags_become_spans(score, tags, cells):
+    result = score("-\n\n" + column(cells), "Hello -\n\n" + column(tags))
+    assert json.loads(result.stdout)["perfect"] == 1
+
+
+def test_the_short_cut_for_flat_columns_agrees_or_stands_back():
+    rng = random.Random(0)
+    cells = ["*"] * 6 + ["(A0*)", "(V*)", "(A1*", "*)"] * 3
+    cells += ["(C-A0*)", "*A1)", "(A0(A1*))", "(A0*)(A1*)", "**", "(A0", "(*)", "(A\\**)", "x"]
+    taken = 0
+    for _ in range(5000):
+        chosen = rng.choices(cells, k=rng.randint(1, 5))
+        if found := flat_arguments(" ".join(chosen)):
+            taken += 1
+            assert found == column_arguments(chosen)
+    assert taken > 300
+
+
+def test_sentences_and_their_lines_do_not_depend_on_chunks():
+    rng = random.Random(0)
+    for _ in range(300):
+        lines = rng.choices(["a *\n", " b\t* \n", "\n", " \t\n"], k=rng.randrange(12))
+        expected = [
+            at + 1
+            for at, text in enumerate(lines)
+            if text.strip() and not (at and lines[at - 1].strip())
+        ]
+        for chunks in enumerate(lines, 1), [(1, "".join(lines))]:
+            blocks = list(read_blocks(chunks, "file"))
+            assert [block.line for block in blocks] == expected
+            assert sum(block.length for block in blocks) == "".join(lines).count("*")
+
+
+@pytest.mark.parametrize("options", ["--seed 4", "--json -C", "--json --phases", "--json -latex"])
+def test_an_option_without_effect_is_refused(score, options):
+    result = score(PROPS, PROPS, options=options.split())
+    assert (result.exit_code, "has no effect" in result.stderr) == (2, True)
+
+
 def test_a_continuation_joins_the_latest_argument():
-    (block,) = read_blocks(enumerate(["(A1*)", "(A1* ", "*)", "*", "(C-A1*)"], 1), "file")
+    (block,) = read_blocks([(1, "(A1*)\n(A1* \n*)\n*\n(C-A1*)")], "file")
     assert join_pieces(block.spans(0)) == [("A1", [(0, 1)]), ("A1", [(1, 3), (4, 5)])]
 
 
 def test_only_ascii_blanks_separate_fields():
     (block,) = read_blocks([(1, "10\u00a0000\t*  \n")], "file")
-    assert block.rows == [["10\u00a0000", "*"]]
+    assert block.rows == [("10\u00a0000", "*")]
 
 
 def test_a_noun_may_be_its_own_argument_and_support_stands_apart(score):
@@ -273,6 +337,10 @@ def test_what_is_left_out_is_said(score, gold, predicted, message):
         ([PROPS, PROPS.replace("(V*)", "B-V")], "b:2: column 2: 'B-V' is not a cell"),
         ([PROPS, "Paul NNP (S*\n"], "b:1: expected a props line"),
         ([TREE], "convert --from brackets"),
+        ([PROPS, BIO.replace("I-A1", "*)")], "b:4: column 2: '.*' is not a tag"),
+        ([PROPS, '{"words": ["a"], "verbs": [{"tags": []}]}'], 'b:1: expected "words"'),
+        (["# sent_id = 1\n1\tGo" + "\t_" * 8] * 2, "a:.* CoNLL-U"),
+        (["doc 0 0 [WORD] VB (TOP*) go go.01 (V*)", PROPS], "--from conll2012.* --to props"),
     ],
 )
 def test_input_that_gives_no_score(score, texts, message):

@@ -9,12 +9,13 @@ from srltk.scoring.significance import chi_square, compare
 from support.commands import srltk
 
 
+def tally(correct):
+    return Tally(1, 0, ["A0"] * correct, [("A0", "A1")] * (3 - correct))
+
+
 def system(accuracy, seed, sentences=200):
     rng = random.Random(seed)
-    return [
-        Tally(1, 0, [("A0", "A0" if rng.random() < accuracy else "A1") for _ in range(3)])
-        for _ in range(sentences)
-    ]
+    return [tally(sum(rng.random() < accuracy for _ in range(3))) for _ in range(sentences)]
 
 
 def test_chi_square_agrees_with_scipy():

@@ -6,8 +6,8 @@ import click
 
 from srltk.cli import options
 from srltk.formats.corpora.ewt import SPLITS
-from srltk.formats.files import write_items
-from srltk.formats.registry import READERS, WRITERS, read_corpus, without_answers
+from srltk.formats.files import STANDARD_STREAM, write_items
+from srltk.formats.registry import READERS, WRITERS, options_of, read_corpus, without_answers
 from srltk.runtime.messages import progress
 from srltk.runtime.sharding import Shard, take_shard
 
@@ -32,7 +32,7 @@ from srltk.runtime.sharding import Shard, take_shard
     help="Keep only these, as in wsj_0001-wsj_0139,wsj_0150.",
 )
 @click.option("--split", type=click.Choice(SPLITS), help="The part of ewt to read.")
-@click.option("--skip-bad", is_flag=True, help="Skip and count bad propbank or nombank lines.")
+@click.option("--skip-bad", is_flag=True, help="Skip and count bad trees or pointer lines.")
 @click.option("--gold", is_flag=True, help="Write the annotation even where there is an answer.")
 @options.output
 @options.encoding
@@ -63,7 +63,31 @@ def command(
       srltk convert --from propbank --treebank trees/ prop.txt > train.jsonl
       srltk convert --to props labelled.jsonl > labelled.props
     """
+    _check_options(source, target, files, reading)
+    if shard:
+        options.refuse_overwriting(output, files)
+    reading = {name: value for name, value in reading.items() if value not in (None, False)}
+    if source == "conll2012" and target == "props":
+        reading["needs_words"] = False
     records = take_shard(read_corpus(source, files, **reading), shard)
     if gold:
         records = map(without_answers, records)
     write_items(output, WRITERS[target](progress(records, "converting", "sentences")))
+
+
+def _check_options(source: str, target: str, files: list[str], reading: dict[str, Any]) -> None:
+    understood = options_of(source)
+    for name in "treebank", "split", "skip_bad":
+        flag = f"--{name.replace('_', '-')}"
+        if name not in understood:
+            options.refuse_unused(f"with --from {source}", flag)
+        elif understood[name] and reading[name] is None:
+            raise click.UsageError(f"--from {source} needs {flag}")
+    if source != "jsonl":
+        options.refuse_unused(f"with --from {source}, which holds no answers", "--gold")
+    if target == "brackets":
+        options.refuse_unused("with --to brackets", "--gold")
+    if target in ("props", "readable") and source != "props":
+        options.refuse_unused(f"with --to {target}, which shows no trees", "--parses")
+    if [*files, reading["treebank"], reading["parses"]].count(STANDARD_STREAM) > 1:
+        raise click.UsageError("only one of the files can be standard input")

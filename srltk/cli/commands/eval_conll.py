@@ -45,16 +45,18 @@ def command(
 ) -> None:
     """Score answers as the CoNLL-2005 scorer, srl-eval.pl, does.
 
-    FILES are [GOLD] PREDICTED, each of props columns or records. Records that have both "gold"
-    and "arguments" need no GOLD, and may come from standard input.
+    FILES are [GOLD] PREDICTED, each of records, props columns or BIO tags. Records that have both
+    "gold" and "arguments" need no GOLD, and may come from standard input.
 
     \b
     Examples:
       srltk label -m model test.jsonl | srltk eval-conll
       srltk eval-conll gold.props new.props --compare old.props
     """
-    if json and latex:
-        raise click.UsageError("choose either --json or -latex")
+    if json:
+        options.refuse_unused("with --json, which gives every figure", "-latex", "-C", "--phases")
+    if compare is None:
+        options.refuse_unused("without --compare", "--seed")
     system, *others = _evaluate(files, compare, encoding)
     _print_diagnostics([system, *others], quiet)
     scores = Scores(system.tallies)
@@ -78,11 +80,12 @@ def command(
 def _evaluate(files: list[str], compare: str | None, encoding: str) -> list[Evaluation]:
     if len(files) > 2:
         raise click.UsageError("name at most two files: GOLD and PREDICTED")
-    paths = [*files, compare] if compare else files
+    paths = files if compare is None else [*files, compare]
     if paths.count(STANDARD_STREAM) > 1:
         raise click.UsageError("only one of the files can be standard input")
     opened = [ScoredFile(path, encoding) for path in paths]
     if len(files) == 1 and not opened[0].has_records:
+        next(opened[0].sentences, None)  # which names the format, if it is not props either
         raise InputError(
             f"{opened[0].name}: not records, so name two props files: GOLD and PREDICTED"
         )

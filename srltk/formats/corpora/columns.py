@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 from srltk.formats.corpora.props_columns import (
     CONTINUATION,
     NO_LEMMA,
     Block,
+    Column,
     LabelledSpan,
     join_pieces,
     read_blocks,
@@ -19,31 +20,18 @@ from srltk.runtime.errors import InputError, located
 from srltk.runtime.messages import note
 from srltk.syntax.tree import Tree, escape, parse_tree
 
-Column = Sequence[str]
 # A character that would break a row is written as its code point: "New-U+0020-York".
 _CODE_POINT = re.compile(r"-U\+([0-3][0-9A-F]{3})-")  # all white space lies below U+4000
 _UNFIT_FOR_WORD = re.compile(r"\s|-(?=U\+[0-9A-F]{4})")
 _UNFIT_FOR_LABEL = re.compile(rf"{_UNFIT_FOR_WORD.pattern}|[*()]|\A-\Z")
 _BLANKS = re.compile(r"\s", re.ASCII)
 _MOST_VERBS_IN_A_ROW = 4
-_DOCUMENT_MARKS = ("#begin document", "#end document")
+_DOCUMENT_MARK = re.compile(r"#(?<![^\n]#)(?:begin|end) document.*")
 
 
 def sentences(member: Member, encoding: str) -> Iterator[Block]:
-    lines = (line for line in member.lines(encoding) if not line[1].startswith(_DOCUMENT_MARKS))
-    return read_blocks(lines, member.path)
-
-
-def misfit(block: Block, expected: str) -> InputError:
-    """The error for a sentence without the columns expected, naming its format if that is plain."""
-    first = block.rows[0][0]
-    if first.startswith('{"'):
-        advice = "these are records, which --from jsonl reads"
-    elif first.startswith("(") and any(row[-1].endswith("))") for row in block.rows):
-        advice = "these are trees, which --from brackets reads"
-    else:
-        advice = "'srltk convert --help' lists the other formats"
-    return InputError(f"{block.where()}: expected {expected}; {advice}")
+    chunks = ((line, _DOCUMENT_MARK.sub("", text)) for line, text in member.chunks(encoding))
+    return read_blocks(chunks, member.path)
 
 
 def read_sentence(block: Block, sentence_id: str, words: Column, tags: int, parse: int) -> Record:
@@ -80,7 +68,7 @@ def lemma_predicates(block: Block, column: int) -> list[Predicate]:
         for token in marked_rows(lemmas)
     ]
     if len(predicates) == len(lemmas) > _MOST_VERBS_IN_A_ROW:
-        raise misfit(block, f"a lemma or '-' in column {column + 1}, which has no '-'")
+        raise block.misfit(f"a lemma or '-' in column {column + 1}, which has no '-'")
     return read_arguments(block, predicates, range(column + 1, len(block.columns)))
 
 

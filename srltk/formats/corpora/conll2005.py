@@ -7,20 +7,18 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 
 from srltk.formats.corpora.columns import (
-    Column,
     lemma_predicates,
     marked_rows,
-    misfit,
     read_sentence,
     sentences,
     syntax_columns,
     write_columns,
 )
 from srltk.formats.corpora.props import props_table
-from srltk.formats.corpora.props_columns import Block
+from srltk.formats.corpora.props_columns import Block, Column
 from srltk.formats.files import FilePath
 from srltk.formats.records import Predicate, Record
-from srltk.formats.releases import document_name, plain_file
+from srltk.formats.releases import by_document, plain_file
 from srltk.runtime.errors import InputError
 
 _ROOTS = ("(S1(", "(S1*", "(TOP(", "(TOP*", "(ROOT(", "(ROOT*")
@@ -29,15 +27,15 @@ _EXPECTED = "words, then tags and a full parse, then any props"
 
 def read_conll2005(paths: Iterable[FilePath], encoding: str = "utf-8") -> Iterator[Record]:
     """Files are whole corpora if the first has a parse, and layers of one corpus otherwise."""
-    members = [plain_file(path) for path in paths]
-    files = [sentences(member, encoding) for member in members]
+    members = by_document([plain_file(path) for path in paths])
+    files = [sentences(member, encoding) for member in members.values()]
     first = next(files[0], None)
     if first:
         files[0] = chain([first], files[0])
     if first and _parse_column(first) is None:
         files = [_pasted(files)]
-    for member, blocks in zip(members, files, strict=False):
-        document = document_name(member.path)
+        members = by_document([*members.values()][:1])
+    for document, blocks in zip(members, files, strict=True):
         for number, block in enumerate(blocks):
             yield _record(block, f"{document}:{number}")
 
@@ -48,25 +46,25 @@ def _pasted(layers: list[Iterator[Block]]) -> Iterator[Block]:
         if None in blocks:
             raise InputError(f"{first.where()}: layer {blocks.index(None) + 1} has ended already")
         for block in blocks:
-            if len(block.columns[0]) != len(first.rows):
+            if block.length != first.length:
                 raise InputError(
-                    f"{block.where()}: the sentence has {len(block.rows)} rows here "
-                    f"and {len(first.rows)} at {first.where()}"
+                    f"{block.where()}: the sentence has {block.length} rows here "
+                    f"and {first.length} at {first.where()}"
                 )
-        rows = [list(chain(*row)) for row in zip(*(block.rows for block in blocks), strict=True)]
-        yield Block(" + ".join(block.name for block in blocks), first.lines, rows)
+        rows = map(" ".join, zip(*(block.text.split("\n") for block in blocks), strict=True))
+        yield Block(" + ".join(block.name for block in blocks), first.line, "\n".join(rows))
 
 
 def _record(block: Block, sentence_id: str) -> Record:
-    if block.rows[0][2:3] == ["0"] and len(block.rows[0]) > 7:
+    if block.rows[0][2:3] == ("0",) and len(block.rows[0]) > 7:
         raise InputError(f"{block.where()}: these columns need --from conll2012")
     parse = _parse_column(block)
     columns = block.columns
     plain = [index for index, column in enumerate(columns) if index and not _has_cells(column)]
     if parse is None or not plain or plain[0] > parse:
-        raise misfit(block, _EXPECTED)
+        raise block.misfit(_EXPECTED)
     if any("(V*" in cell for column in columns[1 : max(parse, plain[-1])] for cell in column):
-        raise misfit(block, _EXPECTED)
+        raise block.misfit(_EXPECTED)
     tags = max(index for index in plain if index < parse)
     record = read_sentence(block, sentence_id, columns[0], tags, parse)
     if plain[-1] > parse:

@@ -7,13 +7,12 @@ after them.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from srltk.formats.corpora.columns import (
-    Column,
     escaped,
     lemma_column,
     marked_rows,
-    misfit,
     predicate_column,
     read_arguments,
     read_sentence,
@@ -23,10 +22,10 @@ from srltk.formats.corpora.columns import (
     write_columns,
 )
 from srltk.formats.corpora.documents import document_of
-from srltk.formats.corpora.props_columns import NO_LEMMA, Block
+from srltk.formats.corpora.props_columns import NO_LEMMA, Block, Column
 from srltk.formats.files import FilePath
 from srltk.formats.records import Predicate, Record
-from srltk.formats.releases import members
+from srltk.formats.releases import Member, file_name, members, unused_name
 from srltk.formats.roles import long_role
 from srltk.runtime.errors import InputError
 
@@ -37,25 +36,41 @@ _UNKNOWN_SENSE = "XX"
 _KINDS = {"VB": "verb", "NN": "noun", "JJ": "adjective"}
 
 
-def read_conll2012(paths: Iterable[FilePath], encoding: str = "utf-8") -> Iterator[Record]:
-    for path in paths:
-        for member in members(path, lambda name: name.endswith("conll"), "*conll files"):
-            seen: Counter[str] = Counter()
-            for block in sentences(member, encoding):
-                check_columns(block)
-                if set(block.columns[WORD]) == {"[WORD]"}:
-                    raise InputError(
-                        f"{block.where()}: a skeleton has no words; --from ewt fills in EWT's"
-                    )
-                document = block.rows[0][DOCUMENT]
-                yield sentence_record(block, block.columns[WORD], seen[document])
-                seen[document] += 1
+def read_conll2012(
+    paths: Iterable[FilePath], encoding: str = "utf-8", needs_words: bool = True
+) -> Iterator[Record]:
+    used: set[str] = set()
+    for member in chain.from_iterable(map(_files, paths)):
+        seen: Counter[str] = Counter()
+        names: dict[str, str] = {}
+        for block in sentences(member, encoding):
+            check_columns(block)
+            if needs_words and set(block.columns[WORD]) == {"[WORD]"}:
+                raise InputError(
+                    f"{block.where()}: a skeleton has no words, so it converts only --to props, "
+                    "for scoring; --from ewt fills in EWT's"
+                )
+            document = block.rows[0][DOCUMENT]
+            record = sentence_record(block, block.columns[WORD], seen[document])
+            seen[document] += 1
+            name, _, number = record["id"].rpartition(":")
+            if document not in names:
+                names[document] = unused_name(name, used)
+                used.add(names[document])
+            yield record | {"id": f"{names[document]}:{number}"}
+
+
+def _files(path: FilePath) -> list[Member]:
+    """Skeletons stay beside the files that are filled in from them, and must not count twice."""
+    found = members(path, lambda name: name.endswith(("conll", "_skel")), "*conll or *_skel files")
+    return [member for member in found if file_name(member.path).endswith("conll")] or found
 
 
 def check_columns(block: Block) -> None:
     first = block.rows[0]
-    if len(first) <= ROLESET or not (first[SENTENCE].isdecimal() and first[TOKEN].isdecimal()):
-        raise misfit(block, "document, part, token, word, tag, parse bit, lemma and roleset")
+    numbers = (field.removeprefix("-") for field in first[SENTENCE:WORD])  # a part may be -1
+    if len(first) <= ROLESET or not all(map(str.isdecimal, numbers)):
+        raise block.misfit("document, part, token, word, tag, parse bit, lemma and roleset")
 
 
 def sentence_record(block: Block, words: Column, position: int) -> Record:
@@ -76,11 +91,11 @@ def sentence_record(block: Block, words: Column, position: int) -> Record:
     return {**record, "predicates": read_arguments(block, predicates, columns)}
 
 
-def _is_release_layout(row: list[str]) -> bool:
+def _is_release_layout(row: tuple[str, ...]) -> bool:
     return len(row) == _RELEASE_ARGUMENTS or "*" in row[_RELEASE_ARGUMENTS]
 
 
-def _predicate(token: int, row: list[str], word: str) -> Predicate:
+def _predicate(token: int, row: tuple[str, ...], word: str) -> Predicate:
     lemma = unescaped(word.lower() if row[LEMMA] == NO_LEMMA else row[LEMMA])
     roleset = unescaped(row[ROLESET])
     name, _, sense = roleset.rpartition(".")

@@ -84,7 +84,7 @@ def _aligned(blocks: list[Block], words: list[Tokens]) -> list[tuple[Block, Toke
 
 def _agree(pair: tuple[Block, Tokens]) -> bool:
     block, tokens = pair
-    if len(block.rows) != len(tokens):
+    if block.length != len(tokens):
         return False
     differs = bytes(old != new for old, (_, new) in zip(block.columns[TAG], tokens, strict=True))
     return b"\1" * _SHIFTED_RUN not in differs

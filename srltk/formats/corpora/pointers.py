@@ -14,7 +14,7 @@ from srltk.formats.files import FilePath
 from srltk.formats.records import Argument, Predicate, Record
 from srltk.formats.releases import Member, document_name, members
 from srltk.formats.roles import PREDICATE, SUPPORT, normal_role
-from srltk.runtime.errors import InputError, located
+from srltk.runtime.errors import BadInput, InputError, located
 from srltk.runtime.messages import note
 from srltk.syntax.tree import Tree
 
@@ -42,21 +42,6 @@ class _Line(NamedTuple):
     text: str
 
 
-class _BadLines:
-    """Stops at the first bad line, or counts them all."""
-
-    def __init__(self, skip: bool) -> None:
-        self.skip = skip
-        self.count = 0
-        self.first = ""
-
-    def add(self, where: str, cause: object) -> None:
-        if not self.skip:
-            raise InputError(f"{where}: {cause} (--skip-bad skips such lines)") from None
-        self.count += 1
-        self.first = self.first or f"{where}: {cause}"
-
-
 def read_pointers(
     layout: Layout,
     paths: Iterable[FilePath],
@@ -67,7 +52,7 @@ def read_pointers(
 ) -> Iterator[Record]:
     """A record for every sentence of the tree files, with the predicates that point into it."""
     files = _files_by_document(treebank)
-    bad = _BadLines(skip_bad)
+    bad = BadInput("annotation line", skip_bad)
     annotation = _lines_by_document(layout, paths, encoding, files, bad)
     for document, member in files.items():
         if documents is not None and document not in documents:
@@ -86,8 +71,7 @@ def read_pointers(
         for beyond in lines.values():
             for line in beyond:
                 bad.add(line.where, f"field 2: {member.path} has no sentence {line.sentence}")
-    if bad.count:
-        note(f"skipped {bad.count:,} bad annotation line(s); the first is {bad.first}")
+    bad.report()
 
 
 def _files_by_document(treebank: FilePath) -> dict[str, Member]:
@@ -100,7 +84,7 @@ def _files_by_document(treebank: FilePath) -> dict[str, Member]:
 
 
 def _lines_by_document(
-    layout: Layout, paths: Iterable[FilePath], encoding: str, known: Container[str], bad: _BadLines
+    layout: Layout, paths: Iterable[FilePath], encoding: str, known: Container[str], bad: BadInput
 ) -> dict[str, list[_Line]]:
     found = defaultdict(list)
     documents: dict[str, str] = {}
@@ -127,7 +111,7 @@ def _lines_by_document(
     return found
 
 
-def _predicates(layout: Layout, tree: Tree, lines: list[_Line], bad: _BadLines) -> list[Predicate]:
+def _predicates(layout: Layout, tree: Tree, lines: list[_Line], bad: BadInput) -> list[Predicate]:
     resolver = _Resolver(tree)
     predicates: dict[int, Predicate] = {}
     for line in lines:

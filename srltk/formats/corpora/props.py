@@ -2,20 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
+from srltk.formats import releases
 from srltk.formats.brackets import flat_tree, read_brackets
 from srltk.formats.corpora.columns import (
-    Column,
     lemma_column,
     lemma_predicates,
-    misfit,
     sentences,
     write_columns,
 )
 from srltk.formats.corpora.documents import Documents
-from srltk.formats.corpora.props_columns import Block
+from srltk.formats.corpora.props_columns import Block, Column, is_tag
 from srltk.formats.files import FilePath
 from srltk.formats.records import Predicate, Record, words_of
-from srltk.formats.releases import document_name, members
 from srltk.runtime.errors import InputError
 
 _PLACEHOLDER = "_"
@@ -28,21 +26,20 @@ def read_props(
     documents: Documents | None = None,
 ) -> Iterator[Record]:
     """Sentences take the treebank's trees in order, or else flat trees of placeholder words."""
-    trees = read_brackets([treebank] if treebank else [], encoding)
+    trees = read_brackets([] if treebank is None else [treebank], encoding)
     if treebank and documents:
         trees = documents.select(trees)
-    for path in paths:
-        for member in members(path, lambda name: name.endswith(".props"), "*.props files"):
-            document = document_name(member.path)
-            for number, block in enumerate(sentences(member, encoding)):
-                if not all("*" in cell for cell in block.rows[0][1:]):
-                    raise misfit(block, "a lemma or '-', then cells such as '(A0*' and '*'")
-                predicates = lemma_predicates(block, 0)
-                if treebank:
-                    record = _fitting(next(trees, None), block)
-                else:
-                    record = {"id": f"{document}:{number}", "tree": _placeholder(block)}
-                yield {**record, "predicates": predicates}
+    files = releases.documents(paths, lambda name: name.endswith(".props"), "*.props files")
+    for document, member in files.items():
+        for number, block in enumerate(sentences(member, encoding)):
+            if not all("*" in cell or is_tag(cell) for cell in block.rows[0][1:]):
+                raise block.misfit("a lemma or '-', then cells such as '(A0*' and '*'")
+            predicates = lemma_predicates(block, 0)
+            if treebank is not None:
+                record = _fitting(next(trees, None), block)
+            else:
+                record = {"id": f"{document}:{number}", "tree": _placeholder(block)}
+            yield {**record, "predicates": predicates}
     if extra := next(trees, None):
         raise InputError(f"{treebank}: the trees from {extra['id']} on have no props")
 
@@ -53,16 +50,16 @@ def _fitting(record: Record | None, block: Block) -> Record:
     length = len(words_of(record))
     if length == 0:  # a failed parse keeps its annotation, so that it counts as missed
         return {**record, "tree": _placeholder(block)}
-    if length != len(block.rows):
+    if length != block.length:
         raise InputError(
-            f"{block.where()}: the sentence has {len(block.rows)} rows, "
+            f"{block.where()}: the sentence has {block.length} rows, "
             f"but its tree, {record['id']}, has {length} words"
         )
     return record
 
 
 def _placeholder(block: Block) -> str:
-    return flat_tree([_PLACEHOLDER] * len(block.rows))
+    return flat_tree([_PLACEHOLDER] * block.length)
 
 
 def write_props(records: Iterable[Record]) -> Iterator[bytes]:
