@@ -5,7 +5,6 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -36,8 +35,9 @@ class Workers:
         context = multiprocessing.get_context("fork")
         pool = ProcessPoolExecutor(len(first), context, _become_worker, (function, shared))
         try:
-            submit = partial(pool.submit, _work)
-            for future in in_order(submit, chain(first, items), lambda: 2 * len(first)):
+            for future in in_order(
+                lambda item: pool.submit(_work, item), chain(first, items), lambda: 2 * len(first)
+            ):
                 yield future.result()
         except BrokenProcessPool:
             raise InputError("a worker was killed, perhaps for memory; try fewer --jobs") from None

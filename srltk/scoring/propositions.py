@@ -40,7 +40,7 @@ def flat_arguments(column: str) -> Arguments | None:
     start = len(before) // 2
     if before != "* " * start:
         return None
-    arguments = set()
+    arguments: Arguments = set()
     for role, length, rows in map(_flat_span, pieces):
         if not length:
             return None

@@ -72,6 +72,8 @@ class Tree:
         labels, parents, children = self.labels, self.parents, self.children
         starts, ends, words, tag_nodes = self.starts, self.ends, self.words, self.tag_nodes
         before, *pieces = text.split("(")
+        if before.startswith(")"):
+            raise InputError("the tree before this has a ')' too many")
         if before or not pieces:
             raise InputError(f"a tree must start with '(', not {text[:20]!r}")
         parent = -1

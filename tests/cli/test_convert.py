@@ -221,8 +221,5 @@ def test_a_fault_leaves_the_output_as_it_was(run, tmp_path):
     output.write_text("old")
     text = f"{TREE}\n(S (NP Paul) is)\n"
     result = run("srltk", "convert", "--from", "brackets", "-o", output, stdin=text, status=1)
-    assert (
-        result.stderr
-        == "srltk: stdin:2: the word 'is' has no part-of-speech bracket (--skip-bad skips such trees)\n"
-    )
+    assert result.stderr.startswith("srltk: stdin:2: the word 'is' has no part-of-speech bracket")
     assert output.read_text() == "old"

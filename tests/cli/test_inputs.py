@@ -103,6 +103,8 @@ def test_odd_words_survive(model, word, tmp_path):
         (f'{{"tree": "{PAUL}"}}', "extract-ast", "srltk find-predicates"),
         (f'{{\n  "tree": "{PAUL}"\n}}', "find-predicates", "exactly one line"),
         (f'[{{"tree": "{PAUL}"}}]', "extract-ast", "jq -c"),
+        (f'{{"trees": "{PAUL}"}}', "find-predicates", "a parser's JSON"),
+        ("[Music] Paul delivers a talk.", "find-predicates", "--from text"),
         ("[\n", "find-predicates", "jq -c"),
     ],
 )

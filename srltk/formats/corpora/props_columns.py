@@ -43,7 +43,7 @@ class Block:
         raise InputError(
             f"{self.where(odd)}: {widths[odd]} columns, where line "
             f"{self.line + widths.index(usual)} of the same sentence has {usual}"
-            + (f"; {self.advice()}" if "*" not in self.text else "")
+            + (f"; {self.advice()}" if self.text[0] == "#" or "*" not in self.text else "")
         )
 
     def where(self, row: int = 0) -> str:
