@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from srltk.formats.files import FilePath
 from srltk.kernels.examples import Examples
 from srltk.kernels.forest import BadTree
 from srltk.kernels.pairing import build_kernel
@@ -30,11 +31,16 @@ def gram_matrix(
     decay: float = 0.4,
     mu: float = 0.4,
     normalise: bool = True,
+    terminal_factor: float = 1.0,
+    smoothing: float = TreeSettings.smoothing,
+    word_vectors: FilePath | None = None,
 ) -> Floats:
     """K(trees[i], others[j]), or the trees against themselves.
 
-    `kernel` is "sst", "st", "sst-bow", "ptk", "uptk", "string" or "shallow-semantic". `decay` is
-    λ, and `mu` is μ of the partial tree kernels.
+    `kernel` is "sst", "st", "sst-bow", "ptk", "uptk", "sptk", "string" or "shallow-semantic".
+    `decay` is λ. The partial tree kernels also have `mu`, and a `terminal_factor` on leaves. In
+    "sptk" different words match by `smoothing` times the cosine of their `word_vectors`, which are
+    a word2vec or GloVe text file, or a spaCy pipeline (by default en_core_web_md).
 
     >>> gram_matrix(["(VP (V ran) (R far))"], ["(VP (V ran) (R off))"], normalise=False)
     array([[0.96]])
@@ -44,7 +50,8 @@ def gram_matrix(
     if others is not None:
         examples = _plus(examples, others)
         columns = np.arange(len(rows), len(examples))
-    return build_kernel(_settings(kernel, decay, mu, normalise), examples).matrix(rows, columns)
+    settings = _settings(kernel, decay, mu, normalise, terminal_factor, smoothing, word_vectors)
+    return build_kernel(settings, examples).matrix(rows, columns)
 
 
 @dataclass(eq=False)
@@ -65,9 +72,20 @@ class TreeKernelSVC:
     mu: float = 0.4
     normalise: bool = True
     cost_ratio: float = 1.0
+    terminal_factor: float = 1.0
+    smoothing: float = TreeSettings.smoothing
+    word_vectors: FilePath | None = None
 
     def fit(self, X: Iterable[TreeLike], y: ArrayLike) -> Self:
-        settings = _settings(self.kernel, self.decay, self.mu, self.normalise)
+        settings = _settings(
+            self.kernel,
+            self.decay,
+            self.mu,
+            self.normalise,
+            self.terminal_factor,
+            self.smoothing,
+            self.word_vectors,
+        )
         _check_positive(C=self.C, cost_ratio=self.cost_ratio)
         examples = _plus(Examples(), X)
         classes, labels = np.unique(y, return_inverse=True)
@@ -119,12 +137,30 @@ class TreeKernelSVC:
         )
 
 
-def _settings(kernel: str, decay: float, mu: float, normalise: bool) -> KernelSettings:
+def _settings(
+    kernel: str,
+    decay: float,
+    mu: float,
+    normalise: bool,
+    terminal_factor: float,
+    smoothing: float,
+    word_vectors: FilePath | None,
+) -> KernelSettings:
     if kernel not in TREE_KERNELS:
         raise ValueError(f"kernel is one of {', '.join(TREE_KERNELS)}, not {kernel!r}")
-    _check_positive(decay=decay, mu=mu)
+    _check_positive(decay=decay, mu=mu, terminal_factor=terminal_factor)
+    if not 0 <= smoothing <= 1:
+        raise ValueError(f"smoothing must be from 0 to 1, not {smoothing}")
     return KernelSettings.of(
-        TreeSettings(kernel, float(decay), float(mu), normalise=bool(normalise))
+        TreeSettings(
+            kernel,
+            float(decay),
+            float(mu),
+            normalise=bool(normalise),
+            terminal=float(terminal_factor),
+            smoothing=float(smoothing),
+            word_vectors=str(word_vectors or ""),
+        )
     )
 
 

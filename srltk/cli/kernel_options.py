@@ -28,7 +28,18 @@ _Options = dict[str, tuple[str, click.ParamType, str]]
 _TREES: _Options = {
     "tree-kernel": ("kind", _TREE_KINDS, "The kernel between trees."),
     "lambda": ("decay", POSITIVE, "Decay λ of the tree kernel."),
-    "mu": ("mu", POSITIVE, "Decay μ of ptk and uptk."),
+    "mu": ("mu", POSITIVE, "Decay μ of ptk, uptk and sptk."),
+    "terminal-factor": ("terminal", POSITIVE, "Weight of a matching leaf in those kernels."),
+    "smoothing": (
+        "smoothing",
+        Number(0, 1),
+        "In sptk, different words match by this times their cosine.  [default: 0.3]",
+    ),
+    "word-vectors": (
+        "word_vectors",
+        click.STRING,
+        "For sptk: a word2vec or GloVe text file, or a spaCy pipeline.  [default: en_core_web_md]",
+    ),
     "tree-weight": ("weight", Number(0), "Weight of the tree kernel."),
     "tree-pairing": ("pairing", _PAIRINGS, "Which trees of two examples meet."),
 }
@@ -43,6 +54,9 @@ _VECTORS: _Options = {
 # The options that only some kinds of kernel read.
 _READ_BY = {
     "mu": ("ptk", "uptk", "sptk"),
+    "terminal-factor": ("ptk", "uptk", "sptk"),
+    "smoothing": ("sptk",),
+    "word-vectors": ("sptk",),
     "degree": ("polynomial",),
     "scale": ("polynomial", "sigmoid"),
     "constant": ("polynomial", "sigmoid"),

@@ -47,14 +47,8 @@ class Kernel(ABC):
                     row_slices(len(targets), len(used)),
                 )
                 return np.concatenate([np.empty((0, coefficients.shape[1])), *parts])
-            rows, scores = self.against(targets), np.zeros((len(targets), coefficients.shape[1]))
-            pieces = [used[part] for part in row_slices(len(used), len(targets))]
-            for batch in slices(len(pieces), 32):
-                for part in in_threads(
-                    lambda piece: rows(sources[piece]).T @ coefficients[piece], pieces[batch]
-                ):
-                    scores += part
-            return scores
+            rows = self.against(targets)
+            return weighted_rows(rows, sources[used], coefficients[used], len(targets))
 
         return score
 
@@ -70,6 +64,15 @@ class Kernel(ABC):
 
 def row_slices(rows: int, columns: int) -> list[slice]:
     return slices(rows, max(4, _CELLS_PER_CALL // max(columns, 1)))
+
+
+def weighted_rows(rows: Rows, items: Ints, coefficients: Floats, columns: int) -> Floats:
+    """(columns, functions): the items' rows, summed with each function's coefficients."""
+    sums, parts = np.zeros((columns, coefficients.shape[1])), row_slices(len(items), columns)
+    for turn in slices(len(parts), 32):
+        for some in in_threads(lambda part: rows(items[part]).T @ coefficients[part], parts[turn]):
+            sums += some
+    return sums
 
 
 def fill_rows(rows: Rows, items: Ints, out: Floats, places: Ints) -> None:

@@ -4,7 +4,8 @@ K(a, b) = Σ Δ(m, n) over the nodes m of a and n of b, and Δ is 0 unless m and
 
 - Productions (Collins and Duffy 2002; Moschitti 2006a): Δ = λ·Π(σ + Δ of the k-th children).
 - Subsequences (Moschitti 2006b): Δ = μ·(λ² + Σ λ^gaps·ΠΔ over pairs of child subsequences). As in
-  SVM-light-TK, only skipped children are charged for, not the whole span.
+  SVM-light-TK, only skipped children are charged for, not the whole span. The smoothed kernel
+  (Croce, Moschitti and Basili 2011) gives words of one kind one key, and multiplies their Δ by σ.
 - Strings: that sum alone, for the two roots, with Δ = 1 for children of equal names.
 
 Values that would overflow are computed by the same code on their logarithms: `logs` is then True,
@@ -19,6 +20,7 @@ from srltk.kernels.forest import Forest, Nodes, child_span, has_children, list_t
 from srltk.runtime.compiled import Flags, Floats, Ids, Ints, compiled, helper
 
 PRODUCTIONS, SUBSEQUENCES, STRINGS = range(3)
+LEAST_SIMILARITY = 0.01  # below which two words do not match
 Logs = bool | None
 
 
@@ -32,6 +34,10 @@ class Rule(NamedTuple):
     mismatch: float  # the factor for children with different keys; σ in the papers
     longest: int  # of a child subsequence, or 0 for no limit
     single_nodes: bool  # whether fragments of one node count, under SUBSEQUENCES
+    single: float  # Δ of such a fragment: μλ²
+    leaf: float  # the same if either node is a leaf, with the terminal factor
+    words: Ids  # the row of a node's vector, or -1; rows rise with keys
+    vectors: Floats  # their products are the σ of different words; 0 for an unknown word
 
 
 class _Scratch(NamedTuple):
@@ -76,7 +82,7 @@ def match_rows(
 def _scratch(forest: Forest, rule: Rule) -> _Scratch:
     size, longest = len(forest), forest.longest
     return _Scratch(
-        np.zeros(size, np.int32),
+        np.zeros(2 * size, np.int32),  # the keys of words follow those of nodes
         np.empty(size, np.int32),
         np.empty(size, np.int32),
         np.zeros(size, np.int32),
@@ -187,7 +193,10 @@ def _delta(
     """Δ(m, n), and the part of it that goes into K."""
     if rule.family == SUBSEQUENCES:
         larger = _times(_lift(rule.mu, logs), _subsequences(nodes, rule, m, n, s, logs), logs)
-        delta = _plus(_lift(rule.mu * rule.decay * rule.decay, logs), larger, logs)
+        single = rule.single if has_children(nodes, m) and has_children(nodes, n) else rule.leaf
+        delta = _plus(_lift(single, logs), larger, logs)
+        if rule.words[m] != rule.words[n]:
+            delta = _times(delta, _lift(_similarity(rule, m, n), logs), logs)
         return delta, delta if rule.single_nodes else larger
     delta = _lift(rule.decay, logs)
     left, right = nodes.children[child_span(nodes, m)], nodes.children[child_span(nodes, n)]
@@ -199,6 +208,14 @@ def _delta(
                 factor = _plus(_lift(rule.sigma, logs), s.deltas[s.offsets[b] + s.ranks[a]], logs)
             delta = _times(delta, factor, logs)
     return delta, delta
+
+
+@helper
+def _similarity(rule: Rule, m: int, n: int) -> float:
+    first, second, product = rule.vectors[rule.words[m]], rule.vectors[rule.words[n]], 0.0
+    for at in range(len(first)):
+        product += first[at] * second[at]
+    return product if product >= LEAST_SIMILARITY else 0.0
 
 
 @helper
@@ -222,10 +239,10 @@ def _subsequences(nodes: Nodes, rule: Rule, m: int, n: int, s: _Scratch, logs: L
     total, reach = zero, s.rows
     for i in range(len(left)):
         a = left[i]
-        label, run, diagonal = nodes.labels[a], zero, zero
+        key, run, diagonal = rule.keys[a], zero, zero
         for j in range(len(right)):
             run = _times(decay, run, logs)
-            if nodes.labels[right[j]] == label:
+            if rule.keys[right[j]] == key:
                 delta = _child_delta(nodes, rule, a, right[j], s, logs)
                 ending = _times(delta, _plus(one, diagonal, logs), logs)
                 total, run = _plus(total, ending, logs), _plus(run, ending, logs)
@@ -249,14 +266,14 @@ def _short_subsequences(
     before = s.rows[len(reach) : len(reach) + width]
     reach[:] = zero
     for a in left:
-        label, last = nodes.labels[a], -1
+        key, last = rule.keys[a], -1
         for j in range(len(right)):
-            if nodes.labels[right[j]] == label:
+            if rule.keys[right[j]] == key:
                 last = j
         before[:] = zero
         for j in range(last + 1):
             column = reach[j * width : (j + 1) * width]
-            delta, is_match = zero, nodes.labels[right[j]] == label
+            delta, is_match = zero, rule.keys[right[j]] == key
             if is_match:
                 delta = _child_delta(nodes, rule, a, right[j], s, logs)
             shorter = _lift(1.0, logs)

@@ -1,9 +1,19 @@
 """The plain parameters that define a kernel. Importing them does not import Numba."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-TREE_KERNELS = ("sst", "st", "sst-bow", "ptk", "uptk", "string", "shallow-semantic", "sst-1.2")
+TREE_KERNELS = (
+    "sst",
+    "st",
+    "sst-bow",
+    "ptk",
+    "uptk",
+    "sptk",
+    "string",
+    "shallow-semantic",
+    "sst-1.2",
+)
 VECTOR_KERNELS = ("linear", "polynomial", "rbf", "sigmoid")
 PAIRINGS = ("sequence", "all", "mean", "preference", "halves", "middle", "single")
 
@@ -14,13 +24,17 @@ class TreeSettings:
 
     kind: str = "sst"
     decay: float = 0.4  # λ
-    mu: float = 0.4  # for ptk and uptk
+    mu: float = 0.4  # for ptk, uptk and sptk
     sigma: float = 1.0  # for sst-1.2, where children that differ give the factor 1 and not σ
     longest: int = 0  # limit on a child subsequence in ptk and uptk; 0 for none
     normalise: bool = True
     pairing: str = "sequence"
     position: int = 0  # for the pairing "single"
     weight: float = 1.0
+    terminal: float = 1.0  # in ptk, uptk and sptk, a factor on Δ if either node is a leaf
+    smoothing: float = 0.3  # in sptk, two different words match by this times their cosine
+    word_vectors: str = ""  # for sptk: a file, or a spaCy pipeline's name or folder
+    word_vectors_digest: str = ""  # if given, other vectors are refused
 
 
 @dataclass(frozen=True)
@@ -61,6 +75,18 @@ class KernelSettings:
     def vectors(self) -> VectorSettings | None:
         """The first term on vectors."""
         return next((term for term in self.terms if isinstance(term, VectorSettings)), None)
+
+    def pinned(self, word_vectors: str | None = None) -> "KernelSettings":
+        """For a model, which must find its word vectors again; they may have moved."""
+
+        def pin(term: Term) -> Term:
+            if not isinstance(term, TreeSettings) or term.kind != "sptk":
+                return term
+            from srltk.kernels.words import pinned
+
+            return pinned(replace(term, word_vectors=word_vectors or term.word_vectors))
+
+        return replace(self, terms=tuple(map(pin, self.terms)))
 
     def stored(self) -> dict[str, Any]:
         terms = [

@@ -1,7 +1,7 @@
 """The tree kernels. An item is a node of the forest, standing for the tree below it."""
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -28,6 +28,7 @@ LONGEST_STRING_MATCH = 5
 _LARGEST = 1e280  # leaves room to add up, and to multiply by coefficients
 _ENTRIES_PER_TREE = 60
 _FEW_TARGETS = 4  # their rows are quicker than mining
+_ENOUGH_FOR_A_TILE = 100
 
 
 def rule_for(forest: Forest, settings: TreeSettings) -> Rule:
@@ -42,12 +43,22 @@ def rule_for(forest: Forest, settings: TreeSettings) -> Rule:
         mismatch=1.0,
         longest=settings.longest,
         single_nodes=True,
+        single=float(settings.mu * settings.decay**2),
+        leaf=float(settings.mu * settings.decay**2 * settings.terminal),
+        words=np.full(len(forest), -1, np.int32),
+        vectors=np.empty((0, 0)),
     )
     match settings.kind:
         case "ptk" | "uptk":
             return rule._replace(family=SUBSEQUENCES, single_nodes=settings.kind == "ptk")
+        case "sptk":
+            from srltk.kernels.words import smoothed
+
+            return smoothed(rule._replace(family=SUBSEQUENCES), forest, settings)
         case "string":
-            return rule._replace(family=STRINGS, longest=LONGEST_STRING_MATCH)
+            return rule._replace(
+                family=STRINGS, longest=LONGEST_STRING_MATCH, mu=1.0, single=0.0, leaf=1.0
+            )
         case "sst-bow":
             return rule._replace(keys=forest.productions)
     rule = rule._replace(keys=np.where(forest.is_leaf, np.int32(-1), forest.productions))
@@ -126,6 +137,13 @@ class TreeKernel(Kernel):
         return self._finish(values, left, right)
 
     def against(self, columns: Ints) -> Rows:
+        if self.rule.family == PRODUCTIONS or self.logs:
+            return self._plain_rows(columns)
+        from srltk.kernels.tiles import Tiling
+
+        return Tiling(self.forest, self.rule, columns, self._plain_rows).rows
+
+    def _plain_rows(self, columns: Ints) -> Rows:
         below = np.flatnonzero(self.forest.below(columns)).astype(np.int32)
         return lambda items: self._finish(
             match_rows(self.forest, self.rule, items, columns, below, self.logs),
@@ -154,7 +172,12 @@ class TreeKernel(Kernel):
 
     def scorer(self, sources: Ints, targets: Ints) -> Scorer:
         if len(targets) <= _FEW_TARGETS:
-            return super().scorer(sources, targets)
+            rows = self._plain_rows(sources)(targets)
+            return lambda coefficients: rows @ coefficients
+        if self.rule.family != PRODUCTIONS and not self.logs and len(targets) >= _ENOUGH_FOR_A_TILE:
+            from srltk.kernels.tiles import Tiling
+
+            return partial(Tiling(self.forest, self.rule, targets, self._plain_rows).sums, sources)
         try:
             features = self._features(sources, targets)
         except NoExplicitForm:

@@ -32,7 +32,8 @@ class Svm:
         """Keep the examples that any of the functions uses."""
         coefficients = np.column_stack(columns)
         used = np.flatnonzero(coefficients.any(axis=1))
-        return Svm(settings, examples.take(used), coefficients[used], np.array(biases, float))
+        support = examples.take(used)
+        return Svm(settings.pinned(), support, coefficients[used], np.array(biases, float))
 
     def scores(self, inputs: Examples) -> Floats:
         """(inputs, functions)"""

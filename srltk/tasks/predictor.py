@@ -1,7 +1,7 @@
 """A model of example lines, ours or SVM-light-TK's: storing it, and reading lines as it needs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -53,6 +53,10 @@ class Predictor:
             if len(svm.biases) != (len(data["classes"]) if len(data["classes"]) > 2 else 1):
                 raise InputError("the model is damaged: its classes do not fit its functions")
             return Predictor(svm, data["classes"], data.get("representations", []), names)
+
+    def with_word_vectors(self, source: str) -> "Predictor":
+        """The same model, given the present place of the vectors that it was trained with."""
+        return replace(self, svm=replace(self.svm, settings=self.svm.settings.pinned(source)))
 
     def save(self, path: FilePath) -> None:
         data = {

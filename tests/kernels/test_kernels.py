@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from srltk.kernels import fragments
+from srltk.kernels import fragments, tiles
+from srltk.kernels import trees as tree_kernels
 from srltk.kernels.examples import Examples
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
@@ -20,6 +21,8 @@ TREE_SETTINGS = [
     TreeSettings("shallow-semantic"),
     TreeSettings("sst-1.2", sigma=0.3),
     TreeSettings("ptk", decay=0.6),
+    TreeSettings("ptk", decay=1.0, mu=1.0, terminal=5.0),
+    TreeSettings("uptk", terminal=0.2),
     TreeSettings("ptk", longest=2),
     TreeSettings("uptk", mu=0.8),
     TreeSettings("string", decay=0.5),
@@ -77,6 +80,54 @@ def test_tree_kernels_equal_the_plain_recursion(settings, seed):
     norms = np.sqrt(np.where(np.diag(expected) > 0, np.diag(expected), 1))
     normalised = build_kernel(KernelSettings.of(settings), examples)
     assert_every_route_gives(normalised, expected / np.outer(norms, norms))
+
+
+@pytest.fixture
+def small_tiles(monkeypatch):
+    monkeypatch.setattr(tiles, "_TILE_NODES", 40)
+    monkeypatch.setattr(tiles, "_BATCH_NODES", 15)
+    monkeypatch.setattr(tree_kernels, "_ENOUGH_FOR_A_TILE", 0)
+
+
+@pytest.mark.parametrize("settings", TREE_SETTINGS[6:], ids=repr)
+def test_tiles_equal_plain_matching_and_leave_wide_nodes_to_it(settings, small_tiles):
+    rng = random.Random(3)
+    texts = [oracles.text_of(oracles.random_tree(rng, depth=2, widest=8)) for _ in range(30)]
+    texts[7:7] = ["(A " + "(B a)" * 200 + ")", "(a)", "(A (B)(B a))", texts[0]]
+    examples = Examples().plus(texts)
+    kernel = build_kernel(KernelSettings.of(settings), examples)
+    left, right = np.indices((len(texts), len(texts))).reshape(2, -1)
+    assert_every_route_gives(kernel, kernel.pairs(left, right).reshape(len(texts), -1))
+    rule = tree_kernels.rule_for(examples.forest, settings)
+    tiling = tiles.Tiling(examples.forest, rule, examples.roots, lambda roots: None)
+    assert tiling.tiles and tiling.others
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"names": ("A", "B", "a"), "words": ("a", "b", "c", "d", "unknown")},
+        {
+            "names": ("LEX##a::n", "LEX##b::n", "LEX##c::v", "LEX##d::v"),
+            "words": ("POS##a", "b::n"),
+        },
+    ],
+)
+@pytest.mark.parametrize("smoothing", [0.3, 1.0])
+def test_the_smoothed_kernel_equals_the_plain_recursion(tmp_path, small_tiles, names, smoothing):
+    vectors = {"a": [1, 0, 0], "b": [2, 1, 0], "c": [-1, 3, 0.5], "d": [0.001, 2, 1]}
+    path = tmp_path / "vectors"
+    path.write_text("".join(f"{w} {' '.join(map(str, v))}\n" for w, v in vectors.items()))
+    settings = TreeSettings(
+        "sptk", 0.7, normalise=False, terminal=0.5, smoothing=smoothing, word_vectors=str(path)
+    )
+    rng = random.Random(0)
+    trees = [oracles.random_tree(rng, depth=2, **names) for _ in range(12)]
+    expected = [[oracles.smoothed_kernel(a, b, settings, vectors) for b in trees] for a in trees]
+    examples = Examples().plus([oracles.text_of(tree) for tree in trees])
+    assert_every_route_gives(
+        build_kernel(KernelSettings.of(settings), examples), np.array(expected)
+    )
 
 
 def near_duplicates():

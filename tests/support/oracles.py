@@ -45,11 +45,38 @@ def subsequence_sum(m, n, decay, longest, delta):
     return total
 
 
-def partial_delta(m, n, s):
-    if m[0] != n[0]:
+def same_name(m, n):
+    return m[0] == n[0]
+
+
+def single_delta(m, n, s):
+    return s.mu * s.decay**2 * (1 if m[1] and n[1] else s.terminal)
+
+
+def partial_delta(m, n, s, alike=same_name):
+    if not alike(m, n):
         return 0
-    larger = subsequence_sum(m, n, s.decay, s.longest, lambda a, b: partial_delta(a, b, s))
-    return s.mu * (s.decay**2 + larger)
+    larger = subsequence_sum(m, n, s.decay, s.longest, lambda a, b: partial_delta(a, b, s, alike))
+    return alike(m, n) * (single_delta(m, n, s) + s.mu * larger)
+
+
+def smoothed_kernel(a, b, s, vectors):
+    def word_of(node):
+        if node[0].startswith("LEX##") or (not node[1] and "##" not in node[0]):
+            return [*node[0].removeprefix("LEX##").split("::"), ""][:2]
+        return None
+
+    def alike(m, n):
+        x, y = word_of(m), word_of(n)
+        if not x or not y or m[0] == n[0]:
+            return x == y and m[0] == n[0]
+        if x[1] != y[1] or x[0] not in vectors or y[0] not in vectors:
+            return 0
+        u, v = vectors[x[0]], vectors[y[0]]
+        cosine = sum(p * q for p, q in zip(u, v, strict=True)) / math.hypot(*u) / math.hypot(*v)
+        return s.smoothing * cosine if s.smoothing * cosine >= 0.01 else 0
+
+    return sum(partial_delta(m, n, s, alike) for m in nodes_of(a) for n in nodes_of(b))
 
 
 def tree_kernel(a, b, s):
@@ -57,8 +84,8 @@ def tree_kernel(a, b, s):
     if s.kind == "string":
         return subsequence_sum(a, b, s.decay, 5, lambda m, n: m[0] == n[0])
     if s.kind in ("ptk", "uptk"):
-        single = s.mu * s.decay**2 * (s.kind == "uptk")
-        return sum(partial_delta(m, n, s) - single for m, n in pairs)
+        singles = sum(single_delta(m, n, s) for m, n in pairs) * (s.kind == "uptk")
+        return sum(partial_delta(m, n, s) for m, n in pairs) - singles
     if s.kind == "shallow-semantic":
         pairs = [(m, n) for m, n in pairs if m[0] != "BOX"]
     words = sum(not m[1] and not n[1] for m, n in pairs) * (s.kind == "sst-bow")

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 @click.option("--role", metavar="ROLE", help="The scores are for this role, not for the boundary.")
 @click.option("--probabilities", is_flag=True, help="The scores are probabilities, not margins.")
 @kernel_options.representation
+@click.option("--word-vectors", help="Where an sptk model's vectors are, if they have moved.")
 @svmlight_options.dialect
 @streaming.stream_options
 @options.workers
@@ -37,6 +38,7 @@ def command(
     role: str | None,
     probabilities: bool,
     representations: tuple[str, ...],
+    word_vectors: str | None,
     dialect: str | None,
     workers: "Workers",
     **stream: Any,
@@ -56,9 +58,9 @@ def command(
     if model and (role or probabilities):
         raise click.UsageError("--role and --probabilities go with --scores")
     if model and not holds_labeller(model):
-        _classify_lines(model, representations, dialect, **stream)
+        _classify_lines(model, representations, word_vectors, dialect, **stream)
         return
-    options.refuse_unused("on records", "--representation", "--dialect")
+    options.refuse_unused("on records", "--representation", "--word-vectors", "--dialect")
     if scores:
         _take_scores(scores, role, probabilities, **stream)
     elif model:
@@ -68,6 +70,7 @@ def command(
 def _classify_lines(
     path: str,
     representations: tuple[str, ...],
+    word_vectors: str | None,
     dialect: str | None,
     files: list[str],
     output: str,
@@ -80,6 +83,10 @@ def _classify_lines(
 
     predictor = Predictor.load(path, dialect)
     svmlight_options.check_dialect(predictor.dialect)
+    if not (trees := predictor.svm.settings.trees) or trees.kind != "sptk":
+        options.refuse_unused("unless the model's kernel is sptk", "--word-vectors")
+    elif word_vectors:
+        predictor = predictor.with_word_vectors(word_vectors)
     predictor.answer(predictor.reader(representations), files, output, shard)
 
 
