@@ -21,6 +21,15 @@ def shared():
 
 
 @pytest.fixture(scope="session")
+def parser():
+    """The name or folder of spaCy's en_core_web_md."""
+    name = os.environ.get("SRLTK_TEST_PARSER")
+    if not name and not os.environ.get("SRLTK_TEST_DATA"):
+        pytest.skip("set SRLTK_TEST_PARSER to run the tests that parse text")
+    return name or "en_core_web_md"
+
+
+@pytest.fixture(scope="session")
 def run():
     """Run an installed program, as in run("srltk", "convert", path, stdin="...", status=1)."""
 

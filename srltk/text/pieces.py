@@ -23,7 +23,9 @@ _UNFINISHED = re.compile(
     r"(?:[,(]|\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|that|Mrs?\.|Ms\.|Dr\.))$"
 )
 _WRAP_WIDTHS = 40, 120
-_CUTS = [re.compile(rf"(?s).*{cut}") for cut in (r"[a-z][.!?]\s+(?=[A-Z])", r"[.!?]\s", r"\s", "")]
+_CUTS = [
+    re.compile(rf"(?s).*{cut}") for cut in (r"[a-z]{4}[.!?]\s+(?=[A-Z])", r"[.!?]\s", r"\s", "")
+]
 
 
 class Piece(NamedTuple):

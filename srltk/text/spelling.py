@@ -5,6 +5,7 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from srltk.syntax.tree import unescape
 from srltk.text.pieces import ITEM_MARK
 
 if TYPE_CHECKING:
@@ -30,14 +31,14 @@ _EXTENSIONS = (
     "svg tar tex toml ts tsv txt xls xlsx xml yaml yml zip"
 )
 CODE = re.compile(
-    rf"""(?<![\w./`-])(?:
-        `[^`]{{1,80}}`                                                        # in backquotes
-      | (?:https?://|ftp://|www\.|[A-Z]:\\|[~.]{{0,2}}/(?=\w+/)|[~.]/)\S*[\w/]  # address or path
+    rf"""(?<![\w./`+-])(?:
+        `[^`]{{0,80}}[^`\s]`
+      | (?:https?://|ftp://|www\.|[A-Z]:\\|[~.]{{0,2}}/(?=\w+/)|[~.]/)\S*[\w/]  # a URL or path
       | [\w.+-]+@\w[\w.-]+\w
       | [\w./-]*\w\.(?:{_EXTENSIONS.replace(" ", "|")})\b(?![./]\w)
       | [\w.]+\(\)
       | --[a-z][\w-]+
-      | [^\W_]+(?:_[^\W_]+)+(?:\.\w+)*
+      | [^\W_]+(?:_[^\W_]+)+(?:\.\w+)*  # snake_case
       | \w{{60,}}
     )""",
     re.VERBOSE,
@@ -50,24 +51,13 @@ _RESPELLINGS = [
     (CODE, "Acme"),  # a name, so that the sentence parses around it
     (EMOJI, " :) "),
     (re.compile(r"[^\w\s]{20,}"), " ... "),  # the tokenizer is quadratic in such runs
-    (re.compile("\xad"), ""),
+    # A soft hyphen, and that of "e-mail" or "re-read", would cut a verb in two.
+    (re.compile(r"\xad|-(?:(?<=\be-)|(?<=\b(?:re|co|de|un)-))(?=[a-z])", re.IGNORECASE), ""),
     (re.compile(r"\A\s+|\s+\Z"), ""),
     (re.compile(r"\s{2,}|[^\S ]"), " "),
 ]
 _LONGEST_WORD = 200
-_UNESCAPED = {
-    "-LRB-": "(",
-    "-RRB-": ")",
-    "-LCB-": "{",
-    "-RCB-": "}",
-    "-LSB-": "[",
-    "-RSB-": "]",
-    "``": '"',
-    "''": '"',
-    "`": "'",
-    "\\/": "/",
-    "\\*": "*",
-}
+_UNESCAPED = {"``": '"', "''": '"', "`": "'", "\\/": "/", "\\*": "*"}
 _ESCAPE = re.compile("|".join(map(re.escape, _UNESCAPED)))
 _LEANS_LEFT = re.compile(r"[.,;:!?%)\]}/]|[.!?]+|n't|'(?:s|re|ve|m|d|ll)?", re.IGNORECASE)
 _LEANS_RIGHT = frozenset("([{$#£€/`")
@@ -96,7 +86,7 @@ class Respelt:
 
 def doc_of_words(nlp: "Language", words: list[str]) -> tuple["Doc", list[int]]:
     """Given words as spaCy's own tokens, and for each token the word that it is a part of."""
-    spelt = [_ESCAPE.sub(lambda m: _UNESCAPED[m[0]], "".join(plain(w).split())) for w in words]
+    spelt = [word if word.isalnum() else _printed(word) for word in words]
     spelt = [word[:_LONGEST_WORD] or "_" for word in spelt]
     spaces = _spaces(words, spelt)
     while True:
@@ -108,6 +98,11 @@ def doc_of_words(nlp: "Language", words: list[str]) -> tuple["Doc", list[int]]:
             return doc, [bisect_right(starts, cut) for cut in cuts]
         for start in missed:
             spaces[bisect_right(starts, start) - 1] = True
+
+
+def _printed(word: str) -> str:
+    """Without the treebank's escapes."""
+    return _ESCAPE.sub(lambda match: _UNESCAPED[match[0]], unescape("".join(plain(word).split())))
 
 
 def _spaces(words: list[str], spelt: list[str]) -> list[bool]:
