@@ -34,13 +34,17 @@ def _loaded(name: str) -> "Language":
     if not find_spec("spacy"):
         raise InputError("parsing needs an extra: pip install 'srltk[text]'")
     import spacy
+    from thinc.api import use_ops
 
-    if not spacy.util.is_package(name) and not os.path.isfile(os.path.join(name, "config.cfg")):
+    is_installed = name in spacy.util.get_installed_models()
+    if not is_installed and not os.path.isfile(os.path.join(name, "config.cfg")):
         if name.isidentifier() and not os.path.exists(name):
             raise InputError(f"the pipeline is not installed: python -m spacy download {name}")
         raise InputError(f"{name}: not a spaCy pipeline's folder, as it has no config.cfg")
     try:
-        nlp = spacy.load(name, exclude=_UNUSED)
+        # NumPy's BLAS multiplies several times faster than the BLIS that spaCy brings.
+        with use_ops("numpy", use_blis=False):
+            nlp = spacy.load(name, exclude=_UNUSED)
     except ValueError as error:
         if "curated_transformer" not in str(error):
             raise
