@@ -1,185 +1,253 @@
-"""Tree kernels from Python: a Gram matrix, and a classifier with scikit-learn's conventions."""
+"""scikit-learn estimators over the training that `srltk train-svm` does."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from numbers import Real
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags, check_array, check_consistent_length, check_scalar, column_or_1d
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
+from srltk.api.examples import Converter, label_array
+from srltk.api.parameters import KernelParameters, check_numbers, parameters_of
 from srltk.formats.files import FilePath
 from srltk.kernels.examples import Examples
-from srltk.kernels.forest import BadTree
-from srltk.kernels.pairing import build_kernel
-from srltk.kernels.settings import TREE_KERNELS, KernelSettings, TreeSettings
-from srltk.learn.classifier import train_classifier
+from srltk.learn.classifier import SvmClassifier
+from srltk.learn.dataset import Dataset
+from srltk.learn.explanation import Explainer, Explanation
 from srltk.learn.svm import Svm
-from srltk.runtime.compiled import Floats
-from srltk.syntax.nltk_trees import bracketed, is_nltk_tree
+from srltk.runtime.compiled import Floats, Ints
+from srltk.svmlight.flags import DIALECTS
+from srltk.tasks.line_model import LineModel, best_classes
+from srltk.tasks.measures import ranking_measures
+from srltk.tasks.reading import Task, class_name
+from srltk.tasks.training import Costs, Trained, check_inputs, train
 
-if TYPE_CHECKING:
-    import nltk
-
-TreeLike: TypeAlias = "str | nltk.Tree"
-
-
-def gram_matrix(
-    trees: Iterable[TreeLike],
-    others: Iterable[TreeLike] | None = None,
-    *,
-    kernel: str = "sst",
-    decay: float = 0.4,
-    mu: float = 0.4,
-    normalise: bool = True,
-    terminal_factor: float = 1.0,
-    smoothing: float = TreeSettings.smoothing,
-    word_vectors: FilePath | None = None,
-) -> Floats:
-    """K(trees[i], others[j]), or the trees against themselves.
-
-    `kernel` is "sst", "st", "sst-bow", "ptk", "uptk", "sptk", "string" or "shallow-semantic".
-    `decay` is λ. The partial tree kernels also have `mu`, and a `terminal_factor` on leaves. In
-    "sptk" different words match by `smoothing` times the cosine of their `word_vectors`, which are
-    a word2vec or GloVe text file, or a spaCy pipeline (by default en_core_web_md).
-
-    >>> gram_matrix(["(VP (V ran) (R far))"], ["(VP (V ran) (R off))"], normalise=False)
-    array([[0.96]])
-    """
-    examples = _plus(Examples(), trees)
-    rows = columns = np.arange(len(examples))
-    if others is not None:
-        examples = _plus(examples, others)
-        columns = np.arange(len(rows), len(examples))
-    settings = _settings(kernel, decay, mu, normalise, terminal_factor, smoothing, word_vectors)
-    return build_kernel(settings, examples).matrix(rows, columns)
+_PROBABILITY_FOLDS = 5
 
 
-@dataclass(eq=False)
-class TreeKernelSVC:
-    """An SVM on trees; with more than two classes, one against all. It needs no scikit-learn.
+@dataclass(eq=False, repr=False)
+class _Machine(KernelParameters, BaseEstimator):
+    C: float = 1.0
 
-    `C` is the cost of an error, and `cost_ratio` multiplies it for the positive class. The other
-    parameters are those of `gram_matrix`.
+    def save(self, path: FilePath) -> None:
+        """For `load_model`, `srltk classify` and `srltk explain`. Probabilities are not kept."""
+        check_is_fitted(self)
+        self.model_.save(path)
+
+    def explain(self, example: Any = None, top: int = 10) -> dict[Any, Explanation]:
+        """By class, the heaviest fragments for and against; or those behind one example's score."""
+        check_is_fitted(self)
+        model, converter = self.model_, Converter(self.model_.dialect)
+        given = None if example is None else model.svm.support.joined(converter.examples([example]))
+        explainer = Explainer(model.svm, given, model.feature_names | converter.feature_names)
+        names = getattr(self, "classes_", np.array(["score"])).tolist()[-len(model.svm.biases) :]
+        return {name: explainer.explain(function, top) for function, name in enumerate(names)}
+
+    def _examples(self, X: Any, converter: Converter, reset: bool) -> Examples:
+        """Only a table has columns to count and to name."""
+        if reset:
+            for name in ("n_features_in_", "feature_names_in_"):
+                self.__dict__.pop(name, None)
+        if hasattr(X, "__array__") and not hasattr(X, "ndim"):
+            X = np.asarray(X)
+        if _is_numeric_table(X):
+            X = validate_data(self, X, accept_sparse="csr", reset=reset)
+        elif getattr(X, "ndim", 1) == 2:
+            validate_data(self, X, skip_check_array=True, reset=reset)
+        return converter.examples(X)
+
+    def _train(
+        self,
+        kind: str,
+        X: Any,
+        labels: NDArray[Any],
+        weights: Floats,
+        costs: Costs,
+        *,
+        queries: Ints | None = None,
+        classes: Sequence[str] = (),
+        folds: int = 1,
+    ) -> Trained:
+        check_numbers(self, "C")
+        converter = Converter()
+        examples = self._examples(X, converter, reset=True)
+        check_consistent_length(range(len(examples)), labels, queries)
+        queries = np.zeros(len(labels), np.int64) if queries is None else queries
+        task = Task(kind, Dataset(examples, labels, queries, weights), classes)
+        trained = train(task, self._settings(examples), costs, min(folds, len(labels)))
+        svm = Svm.restored(trained.svm.stored())  # without the other examples' trees
+        self.model_ = LineModel(svm, classes, feature_names=converter.feature_names)
+        return trained
+
+    def _scores(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        examples = self._examples(X, Converter(self.model_.dialect), reset=False)
+        if len(examples):
+            check_inputs(self.model_.svm.settings, examples)
+        return self.model_.scores(examples)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "model_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.string = tags.target_tags.required = True
+        return tags
+
+
+@dataclass(eq=False, repr=False)
+class TreeKernelSVC(ClassifierMixin, _Machine):
+    """An SVM on trees and vectors; with more than two classes, one against all.
+
+    `C` is the cost of an error. `class_weight` multiplies it as in scikit-learn. `cost_ratio` does
+    so for each class against the rest, and "balanced" makes both sides weigh the same. With
+    `probability`, Platt's sigmoids are fitted to held-out scores. For the rest see `gram_matrix`.
 
     >>> model = TreeKernelSVC().fit(["(NP (D a) (N talk))", "(VP (V ran))"], ["noun", "verb"])
     >>> model.predict(["(NP (D a) (N walk))"]).tolist()
     ['noun']
     """
 
-    C: float = 1.0
-    kernel: str = "sst"
-    decay: float = 0.4
-    mu: float = 0.4
-    normalise: bool = True
-    cost_ratio: float = 1.0
-    terminal_factor: float = 1.0
-    smoothing: float = TreeSettings.smoothing
-    word_vectors: FilePath | None = None
+    _: KW_ONLY
+    cost_ratio: float | str = 1.0
+    class_weight: dict[Any, float] | str | None = None
+    probability: bool = False
 
-    def fit(self, X: Iterable[TreeLike], y: ArrayLike) -> Self:
-        settings = _settings(
-            self.kernel,
-            self.decay,
-            self.mu,
-            self.normalise,
-            self.terminal_factor,
-            self.smoothing,
-            self.word_vectors,
-        )
-        _check_positive(C=self.C, cost_ratio=self.cost_ratio)
-        examples = _plus(Examples(), X)
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        y = column_or_1d(y, warn=True)
+        check_classification_targets(y)
         classes, labels = np.unique(y, return_inverse=True)
-        if np.shape(y) != (len(examples),):
-            raise ValueError(f"there are {len(examples)} trees, but y has the shape {np.shape(y)}")
-        if len(classes) < 2:
-            raise ValueError("training needs trees of at least two classes")
-        fitted = train_classifier(
-            settings, examples, labels, 0 * labels, float(self.C), float(self.cost_ratio)
+        weights = _weights(sample_weight, y)
+        weights *= compute_class_weight(self.class_weight, classes=classes, y=y)[labels]
+        check_non_negative(weights, "class_weight")
+        if self.cost_ratio != "balanced":
+            check_numbers(self, "cost_ratio")
+        costs = Costs(self.C, None if self.cost_ratio == "balanced" else float(self.cost_ratio))
+        names = [class_name(str(name)) for name in classes]
+        folds = _PROBABILITY_FOLDS if self.probability else 1
+        trained = self._train(
+            "classification", X, labels, weights, costs, classes=names, folds=folds
         )
         self.classes_: NDArray[Any] = classes
-        self.svm_ = Svm.restored(fitted.classifier.svm.stored())  # without the other trees
+        self.sigmoids_ = trained.sigmoids if self.probability else None
         return self
 
-    def decision_function(self, X: Iterable[TreeLike]) -> Floats:
-        """(trees, classes), or with two classes one score a tree, positive for `classes_[1]`."""
-        if not hasattr(self, "svm_"):
-            raise ValueError("this TreeKernelSVC is not fitted yet; call fit first")
-        scores = self.svm_.scores(_plus(Examples(), X))
+    def decision_function(self, X: Any) -> Floats:
+        """(examples, classes), or with two classes one score each, positive for `classes_[1]`."""
+        scores = self._scores(X)
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
-    def predict(self, X: Iterable[TreeLike]) -> NDArray[Any]:
-        scores = self.decision_function(X)
-        return self.classes_[
-            (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
-        ]
+    def predict(self, X: Any) -> NDArray[Any]:
+        best = best_classes(self._scores(X))
+        return self.classes_[best]
 
-    def score(self, X: Iterable[TreeLike], y: ArrayLike) -> float:
-        """The accuracy."""
-        return float(np.mean(self.predict(X) == np.ravel(y)))
+    @available_if(lambda self: self.probability)
+    def predict_proba(self, X: Any) -> Floats:
+        """Near a boundary the likeliest class can differ from that of `predict`, as in `SVC`."""
+        scores = self._scores(X)
+        if self.sigmoids_ is None:
+            raise NotFittedError("fit again, now that probability is set")
+        return SvmClassifier(self.model_.svm, self.sigmoids_).calibrated(scores)
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def set_params(self, **parameters: Any) -> Self:
-        if unknown := parameters.keys() - self.get_params():
-            raise ValueError(f"TreeKernelSVC has no parameter {', '.join(sorted(unknown))}")
-        vars(self).update(parameters)
+@dataclass(eq=False, repr=False)
+class TreeKernelSVR(RegressorMixin, _Machine):
+    """Support vector regression, in which errors up to `epsilon` cost nothing."""
+
+    _: KW_ONLY
+    epsilon: float = 0.1
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        check_scalar(self.epsilon, "epsilon", Real, min_val=0)
+        check_numbers(self, "epsilon", above=-np.inf)
+        values, costs = _numbers(y, "y"), Costs(self.C, epsilon=self.epsilon)
+        self._train("regression", X, values, _weights(sample_weight, values), costs)
         return self
 
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
-        return Tags(
-            "classifier",
-            TargetTags(required=True),
-            classifier_tags=ClassifierTags(),
-            input_tags=InputTags(one_d_array=True, two_d_array=False, string=True),
-        )
+    def predict(self, X: Any) -> Floats:
+        return self._scores(X)[:, 0]
 
 
-def _settings(
-    kernel: str,
-    decay: float,
-    mu: float,
-    normalise: bool,
-    terminal_factor: float,
-    smoothing: float,
-    word_vectors: FilePath | None,
-) -> KernelSettings:
-    if kernel not in TREE_KERNELS:
-        raise ValueError(f"kernel is one of {', '.join(TREE_KERNELS)}, not {kernel!r}")
-    _check_positive(decay=decay, mu=mu, terminal_factor=terminal_factor)
-    if not 0 <= smoothing <= 1:
-        raise ValueError(f"smoothing must be from 0 to 1, not {smoothing}")
-    return KernelSettings.of(
-        TreeSettings(
-            kernel,
-            float(decay),
-            float(mu),
-            normalise=bool(normalise),
-            terminal=float(terminal_factor),
-            smoothing=float(smoothing),
-            word_vectors=str(word_vectors or ""),
-        )
+class TreeKernelRanker(_Machine):
+    """A ranking SVM: within each of the `groups`, a higher `y` should get a higher score."""
+
+    __metadata_request__fit = __metadata_request__score = {"groups": True}  # noqa: RUF012
+
+    def fit(
+        self,
+        X: Any,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
+        labels = _numbers(y, "y")
+        weights = _weights(sample_weight, labels)
+        self._train("ranking", X, labels, weights, Costs(self.C), queries=_queries(groups))
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        return self._scores(X)[:, 0]
+
+    def score(self, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> float:
+        """Mean average precision, where a label above its group's lowest is relevant."""
+        columns = _numbers(y, "y"), _queries(groups), self.predict(X)
+        check_consistent_length(*columns)
+        return ranking_measures(*columns)[0]
+
+
+def load_model(
+    path: FilePath, dialect: str | None = None, word_vectors: FilePath | None = None
+) -> TreeKernelSVC | TreeKernelSVR:
+    """A fitted estimator from a model of SVM-light-TK, `srltk train-svm` or `save`.
+
+    SVM-light-TK's files do not say their task, so their scores come from `decision_function`.
+    `word_vectors` says where those of a smoothed kernel are, if they have moved.
+    """
+    if dialect not in (None, *DIALECTS):
+        raise ValueError(f"dialect is one of {', '.join(DIALECTS)}, not {dialect!r}")
+    model = LineModel.load(path, dialect)
+    if word_vectors:
+        model = model.with_word_vectors(str(word_vectors))
+    estimator = (TreeKernelSVC if model.classes else TreeKernelSVR)(
+        **parameters_of(model.svm.settings)
     )
+    estimator.model_ = model
+    if isinstance(estimator, TreeKernelSVC):
+        estimator.classes_, estimator.sigmoids_ = label_array(model.classes), None
+    return estimator
 
 
-def _check_positive(**numbers: float) -> None:
-    for name, number in numbers.items():
-        if not 0 < number < np.inf:
-            raise ValueError(f"{name} must be a positive number, not {number}")
+def _is_numeric_table(X: Any) -> bool:
+    if isinstance(X, list) and X and type(X[0]) is list:
+        return all(isinstance(part, Real) for part in X[0])
+    return sparse.issparse(X) or (isinstance(X, np.ndarray) and X.dtype.kind not in "OU")
 
 
-def _plus(examples: Examples, trees: Iterable[TreeLike]) -> Examples:
-    if isinstance(trees, str) or hasattr(trees, "label"):
-        raise TypeError("expected a list of trees, not one tree")
-    try:
-        return examples.plus(list(map(_text, trees)))
-    except BadTree as error:
-        raise ValueError(f"tree {error.position}: {error}") from None
+def _numbers(column: ArrayLike | None, name: str) -> Floats:
+    column = column_or_1d(column, warn=True)
+    return check_array(column, ensure_2d=False, dtype=float, copy=True, input_name=name)
 
 
-def _text(tree: TreeLike) -> str:
-    if not isinstance(tree, str) and not is_nltk_tree(tree):
-        raise TypeError(f"a tree is a bracketed string or an nltk.Tree, not {type(tree).__name__}")
-    return tree if isinstance(tree, str) else bracketed(tree)
+def _weights(sample_weight: ArrayLike | None, y: Any) -> Floats:
+    weights = np.ones(len(y)) if sample_weight is None else _numbers(sample_weight, "sample_weight")
+    check_consistent_length(weights, y)
+    check_non_negative(weights, "sample_weight")
+    return weights
+
+
+def _queries(groups: ArrayLike | None) -> Ints:
+    if groups is None:
+        raise ValueError(
+            "a ranker needs groups; a search passes them on after "
+            "sklearn.set_config(enable_metadata_routing=True)"
+        )
+    return np.unique(column_or_1d(groups), return_inverse=True)[1]

@@ -138,7 +138,7 @@ class Explainer:
             weights = coefficients * self.kernel.matrix(self.input, np.arange(len(weights)))[0]
         order = np.argsort(weights, kind="stable")
         for example in np.union1d(order[:most], order[-most:]):
-            text = _example_text(self.examples.take(example[None]))
+            text = _example_text(self.examples.take(example[None]), self.names)
             yield Term("support vector", text, float(weights[example]), 1)
 
 
@@ -163,10 +163,10 @@ def _extremes(terms: list[Term], most: int) -> list[Term]:
     return [t for t in terms if t.weight > 0][:most] + [t for t in terms if t.weight < 0][:most]
 
 
-def _example_text(example: Examples) -> str:
+def _example_text(example: Examples, names: Mapping[int, str]) -> str:
     trees = [subtree_text(example.forest, root) for root in example.roots.tolist() if root != EMPTY]
     _, indices, values = example.vectors
-    pairs = [f"{index}:{value:.6g}" for index, value in zip(indices, values, strict=True)]
+    pairs = [f"{names.get(i, i)}:{v:.6g}" for i, v in zip(indices.tolist(), values, strict=True)]
     return " ".join(trees + pairs[:_SHOWN_PAIRS] + ["..."] * (len(pairs) > _SHOWN_PAIRS))
 
 

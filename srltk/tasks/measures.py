@@ -4,7 +4,7 @@ import numpy as np
 
 from srltk.runtime.compiled import Floats, Ints
 from srltk.scoring.counts import Counts, percent
-from srltk.tasks.predictor import best_classes
+from srltk.tasks.line_model import best_classes
 from srltk.tasks.reading import Task
 
 

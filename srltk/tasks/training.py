@@ -7,7 +7,7 @@ import numpy as np
 from srltk.kernels.examples import Examples
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
-from srltk.learn.classifier import SvmClassifier, train_classifier
+from srltk.learn.classifier import train_classifier
 from srltk.learn.posing import Posed, pose_regression
 from srltk.learn.ranking import pose_queries
 from srltk.learn.solver import Solver
@@ -27,7 +27,7 @@ class Costs(NamedTuple):
 class Trained(NamedTuple):
     svm: Svm
     held_out: Floats  # (examples, functions); of use only if there are folds
-    classifier: SvmClassifier | None = None  # the same SVM, with probabilities
+    sigmoids: Floats | None = None  # of an `SvmClassifier`, fitted to those scores
 
 
 def natural_kernel(examples: Examples) -> KernelSettings:
@@ -47,17 +47,19 @@ def train(
     task: Task, kernel: KernelSettings, costs: Costs, folds: int = 1, workers: Workers = LOCAL
 ) -> Trained:
     examples, labels, _, factors = task.data
-    if task.kind == "classification" and len(np.unique(labels[factors > 0])) < 2:
-        raise InputError("nothing to learn from: the input needs examples of two classes")
     if not factors.any():
         raise InputError("nothing to learn from: every example's weight is zero")
+    if task.kind == "classification" and len(np.unique(labels[factors > 0])) < 2:
+        raise InputError(
+            "nothing to learn from: there is one class, and training needs two classes"
+        )
     check_inputs(kernel, examples)
     data, held_out = task.data._replace(costs=costs.cost * factors), _dealt(task, folds)
     if task.kind == "classification":
         classifier, _, scores = train_classifier(
             kernel, examples, labels.astype(np.int64), held_out, data.costs, costs.ratio, workers
         )
-        return Trained(classifier.svm, scores, classifier)
+        return Trained(classifier.svm, scores, classifier.sigmoids)
     if task.kind == "regression":
         posed = pose_regression(labels, data.costs, costs.epsilon)
     else:

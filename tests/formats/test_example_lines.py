@@ -121,8 +121,10 @@ def test_lines_read_as_the_grammar_says():
 def test_a_mutated_model_is_refused_or_gives_numbers():
     examples = b"\n".join(SEEDS[:2]) + b"\n-1 |BT| (A a) |ET|\n"
     learn("-t 5 -C +", examples)
-    chance, model = random.Random(2), Path("model").read_bytes()
+    chance, model, accepted = random.Random(2), Path("model").read_bytes(), 0
     for _ in range(ROUNDS // 10):
         Path("model").write_bytes(mutated(model, chance))
         with suppress(InputError):
             assert np.isfinite(scores(examples)).all()
+            accepted += 1
+    assert ROUNDS / 40 < accepted < ROUNDS * 3 / 40

@@ -79,15 +79,15 @@ def _classify_lines(
 ) -> None:
     options.refuse_unused("on example lines", "--encoding", "--scheduler")
     options.refuse_overwriting(output, [path, *files])
-    from srltk.tasks.predictor import Predictor
+    from srltk.tasks.line_model import LineModel
 
-    predictor = Predictor.load(path, dialect)
-    svmlight_options.check_dialect(predictor.dialect)
-    if not (trees := predictor.svm.settings.trees) or trees.kind != "sptk":
+    line_model = LineModel.load(path, dialect)
+    svmlight_options.check_dialect(line_model.dialect)
+    if not (trees := line_model.svm.settings.trees) or trees.kind != "sptk":
         options.refuse_unused("unless the model's kernel is sptk", "--word-vectors")
     elif word_vectors:
-        predictor = predictor.with_word_vectors(word_vectors)
-    predictor.answer(predictor.reader(representations), files, output, shard)
+        line_model = line_model.with_word_vectors(word_vectors)
+    line_model.answer(line_model.reader(representations), files, output, shard)
 
 
 def _classify_records(path: str, workers: "Workers", stream: dict[str, Any]) -> None:

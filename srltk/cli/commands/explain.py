@@ -91,24 +91,24 @@ def command(
 
 
 def _of_line_model(path: str, dialect: str | None, typed: str | None) -> list[_Named]:
-    from srltk.tasks.predictor import Predictor
+    from srltk.tasks.line_model import LineModel
 
     options.refuse_unused("on example lines", "--encoding")
-    predictor = Predictor.load(path, dialect)
-    svmlight_options.check_dialect(predictor.dialect)
-    classes = ["+1"] if predictor.original else list(predictor.classes)
-    return [("class" if classes else "score", predictor.explainer(typed), classes)]
+    line_model = LineModel.load(path, dialect)
+    svmlight_options.check_dialect(line_model.dialect)
+    classes = ["+1"] if line_model.original else list(line_model.classes)
+    return [("class" if classes else "score", line_model.explainer(typed), classes)]
 
 
 def _of_svms(path: str, typed: str | None) -> Iterable[_Named]:
     from srltk.srl.model import Model
-    from srltk.tasks.predictor import Predictor
+    from srltk.tasks.line_model import LineModel
 
     named = Model.load(path).svms()
     if not named:
         raise InputError(f"{path}: this model has no SVM, so explain one candidate with --span")
     return (
-        (name, Predictor(svm, classes).explainer(typed), classes) for name, svm, classes in named
+        (name, LineModel(svm, classes).explainer(typed), classes) for name, svm, classes in named
     )
 
 

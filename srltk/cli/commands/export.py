@@ -43,15 +43,15 @@ def command(model: str, output: str, dialect: str | None) -> None:
 
 def _functions(path: str, dialect: str | None) -> Iterator[tuple[str, "Svm", int]]:
     from srltk.srl.model import Model
-    from srltk.tasks.predictor import Predictor
+    from srltk.tasks.line_model import LineModel
 
     if holds_labeller(path):
         named = Model.load(path).svms()
     else:
-        predictor = Predictor.load(path, dialect)
-        predictor.check_dialect()
+        line_model = LineModel.load(path, dialect)
+        line_model.check_dialect()
         named = [
-            ("class" if predictor.classes else "score", predictor.svm, list(predictor.classes))
+            ("class" if line_model.classes else "score", line_model.svm, list(line_model.classes))
         ]
     for prefix, svm, classes in named:
         for function, name in enumerate(classes[-len(svm.biases) :] or [""]):

@@ -131,8 +131,8 @@ def _train_on_lines(
     if costs[1] is None:
         options.refuse_unused("with --balance", "--cost-ratio")
     from srltk.formats.tk_loose import LooseLines
+    from srltk.tasks.line_model import LineModel
     from srltk.tasks.measures import report
-    from srltk.tasks.predictor import Predictor
     from srltk.tasks.reading import read_task
     from srltk.tasks.training import Costs, natural_kernel, train
 
@@ -148,7 +148,7 @@ def _train_on_lines(
     trained = train(task, settings, Costs(*costs), folds or 1, workers)
     if output:
         kelp = reader.kelp
-        Predictor(trained.svm, task.classes, kelp.representations, kelp.feature_names).save(output)
+        LineModel(trained.svm, task.classes, kelp.representations, kelp.feature_names).save(output)
     if folds:
         click.echo(report(task, trained.held_out, folds), err=output == STANDARD_STREAM)
 

@@ -33,7 +33,7 @@ def best_classes(scores: Floats) -> Ints:
 
 
 @dataclass(frozen=True)
-class Predictor:
+class LineModel:
     svm: Svm
     classes: Sequence[str]  # none in regression and ranking
     representations: Sequence[str] = ()  # of the KeLP lines that it learned from
@@ -41,10 +41,10 @@ class Predictor:
     original: Model | None = None  # if it is from a file of SVM-light-TK's
 
     @staticmethod
-    def load(path: FilePath, dialect: str | None = None) -> "Predictor":
+    def load(path: FilePath, dialect: str | None = None) -> "LineModel":
         if not is_archive(path):
             model = load_model(path, dialect)
-            return Predictor(model.svm, SIGNS, original=model)
+            return LineModel(model.svm, SIGNS, original=model)
         with read_archive(path) as data:
             if "svm" not in data:
                 raise InputError("this model is for records, not for example lines")
@@ -52,9 +52,9 @@ class Predictor:
             svm = Svm.restored(data["svm"])
             if len(svm.biases) != (len(data["classes"]) if len(data["classes"]) > 2 else 1):
                 raise InputError("the model is damaged: its classes do not fit its functions")
-            return Predictor(svm, data["classes"], data.get("representations", []), names)
+            return LineModel(svm, data["classes"], data.get("representations", []), names)
 
-    def with_word_vectors(self, source: str) -> "Predictor":
+    def with_word_vectors(self, source: str) -> "LineModel":
         """The same model, given the present place of the vectors that it was trained with."""
         return replace(self, svm=replace(self.svm, settings=self.svm.settings.pinned(source)))
 
