@@ -5,17 +5,22 @@ of inner loops and compile times short. A function whose output may not fit says
 is called again with more room. Numba mistranslates ``:=``, so compiled code does without it.
 """
 
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, partial
+from hashlib import sha256
+from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.core import event
+from llvmlite import ir
+from numba.core import cgutils, event, types
 from numba.core.caching import FunctionCache
-from numba.extending import is_jitted
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.extending import intrinsic, is_jitted
 
 from srltk.runtime.arrays import Bytes, Flags, Floats, Ids, Ints, starts_of  # noqa: F401
 from srltk.runtime.messages import note
@@ -40,7 +45,7 @@ class _Notice(event.Listener):
     @cache
     def _say(cls) -> None:
         if cls.cached:
-            note("compiling for this machine; that happens once")
+            note("compiling for this machine, which takes some seconds; later runs start at once")
         else:
             note("compiling; set NUMBA_CACHE_DIR to a writable folder and that happens only once")
 
@@ -67,10 +72,47 @@ class _Cache(FunctionCache):
             super().save_overload(sig, data)
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
-        """Numba notices changes to a function's own file, but not to those of its helpers."""
-        helpers = filter(is_jitted, self._py_func.__globals__.values())
-        files = {__file__, *(each.py_func.__code__.co_filename for each in helpers)}
-        return (*super()._index_key(sig, codegen), *sorted(map(os.path.getmtime, files)))
+        """Numba notices changes to a function's own file, but not to what it takes from others."""
+        digest = sha256(Path(__file__).read_bytes())
+        for part in _ingredients(self._py_func):
+            digest.update(part)
+        return (*super()._index_key(sig, codegen), digest.hexdigest())
+
+
+def _ingredients(function: Any) -> Iterator[bytes]:
+    """All that is frozen into a function's machine code: its own, its helpers', and constants."""
+    functions = [function]
+    for each in functions:  # which grows
+        code = each.__code__
+        yield code.co_code + repr((code.co_consts, code.co_names)).encode()
+        for value in map(each.__globals__.get, code.co_names):
+            if is_jitted(value) and value.py_func not in functions:
+                functions.append(value.py_func)
+            elif isinstance(value, np.ndarray):
+                yield value.tobytes()
+            elif isinstance(value, int | float | str | bytes | tuple | np.generic):
+                yield repr(value).encode()
+
+
+class _HelperLibrary(JITCodeLibrary):
+    """Code that will only be copied into its callers, and so is optimised and emitted there."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    @property
+    def codegen(self) -> Any:
+        """Numba would store a pointer in the emitted code."""
+        return SimpleNamespace(set_env=lambda *_: None)
+
+
+class _HelperCompiler(Compiler):
+    def define_pipelines(self) -> Any:
+        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), "helper")
+        return super().define_pipelines()
 
 
 def compiled(function: F) -> F:
@@ -85,7 +127,24 @@ def compiled(function: F) -> F:
 
 def helper(function: F) -> F:
     """A function that only compiled code calls."""
-    return _njit(forceinline=True, no_cpython_wrapper=True)(function)
+    return _njit(forceinline=True, no_cpython_wrapper=True, pipeline_class=_HelperCompiler)(
+        function
+    )
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to fetch an array's item from memory, without waiting. Any index is harmless."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, arguments[1:]), cgutils.voidptr_t)
+        to_read, to_keep, is_data = map(cgutils.int32_t, (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, to_read, to_keep, is_data])
+
+    return types.void(array, types.int64), emit
 
 
 @helper
