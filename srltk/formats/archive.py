@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from lzma import LZMAError
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -58,50 +58,59 @@ def write_archive(path: FilePath, data: dict[str, Any]) -> None:
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in {_MANIFEST: manifest, **members}.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+        archive.comment = _seal(archive)
     with open_output(path if path == "-" else model_file(path)) as stream:
         stream.write(packed.getbuffer())
 
 
 @contextmanager
 def read_archive(path: FilePath, arrays: bool = True) -> Iterator[dict[str, Any]]:
-    """Data that turns out to be malformed while the block builds on it is reported as damage."""
+    """If the block fails on a file that is just as we wrote it, the fault is ours, and shows."""
     file = model_file(path)
     if not is_archive(file):
         raise InputError(f"{file}: this is not a model made by srltk's train commands")
+    is_ours = False
     try:
         with zipfile.ZipFile(file) as archive:
             data = orjson.loads(archive.read(_MANIFEST))
             if data["format"] > FORMAT_VERSION:
                 raise InputError(f"model format {data['format']} needs a newer srltk")
             if arrays:
-                data = _with_arrays(data, archive)
-            for version in range(data["format"], FORMAT_VERSION):
-                MIGRATIONS[version](data)
-            yield data
+                names = set(archive.namelist()) - {_MANIFEST}
+                for holder, key in islice(_array_places(data), len(names)):
+                    holder[key] = _array(archive.read(holder[key][_ARRAY]))
+            is_ours = _is_unedited(archive, data["format"])
+        for version in range(data["format"], FORMAT_VERSION):
+            MIGRATIONS[version](data)
+        yield data
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        AttributeError,
-        EOFError,
-        LookupError,
-        LZMAError,
-        OSError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except Exception as error:
+        if is_ours or isinstance(error, MemoryError):
+            raise
         raise InputError(f"{file}: the model is damaged or cut off ({error})") from None
 
 
-def _with_arrays(data: Any, archive: zipfile.ZipFile) -> Any:
-    if isinstance(data, dict) and _ARRAY in data:
-        return _array(archive.read(data[_ARRAY]))
+def _seal(archive: zipfile.ZipFile) -> bytes:
+    """A zip's own checksums show damage, but not an edit."""
+    members = [(member.filename, member.CRC) for member in archive.infolist()]
+    return b"%08x" % zlib.crc32(orjson.dumps(members))
+
+
+def _is_unedited(archive: zipfile.ZipFile, version: int) -> bool:
+    if version == 1:  # it had no seal, but whatever edits a member gives it a date
+        undated = zipfile.ZipInfo().date_time
+        return all(member.date_time == undated for member in archive.infolist())
+    return archive.comment == _seal(archive)
+
+
+def _array_places(data: Any) -> Iterator[tuple[Any, Any]]:
+    """Lazily, so that large tables after the last array are not walked."""
     for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-        if isinstance(value, dict | list):
-            data[key] = _with_arrays(value, archive)
-    return data
+        if isinstance(value, dict) and _ARRAY in value:
+            yield data, key
+        elif isinstance(value, dict | list):
+            yield from _array_places(value)
 
 
 def _array(content: bytes) -> Any:

@@ -8,7 +8,7 @@ Data = dict[str, Any]
 
 def _from_format_1(data: Data) -> None:
     """A kernel had at most a tree part and a vector part; now it is a list of terms."""
-    for svm in _values_under("svm", data):
+    for svm in _values_under("svm", data.get("pipelines", data)):
         old = svm["settings"]
         terms = [{"input": name, **old[name]} for name in ("trees", "vectors") if old[name]]
         svm["settings"] = {"terms": terms, "product": old["product"]}

@@ -76,7 +76,9 @@ class Dag(NamedTuple):
 
 
 def end_to_end(texts: Sequence[bytes]) -> tuple[Ints, bytes]:
-    return starts_of(np.fromiter(map(len, texts), np.int64, len(texts))), b"".join(texts)
+    """A line break becomes a blank, because trees are stored and written a line each."""
+    starts = starts_of(np.fromiter(map(len, texts), np.int64, len(texts)))
+    return starts, b"".join(texts).replace(b"\n", b" ").replace(b"\r", b" ")
 
 
 class Forest:

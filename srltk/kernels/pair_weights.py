@@ -18,6 +18,7 @@ from srltk.kernels.sparse import Features, Numbering, Sparse, sorted_sets
 from srltk.runtime.compiled import Bytes, Floats, Ids, Ints, compiled, helper, span
 
 _CELLS = 2**21  # in each of the first two tiers
+_FEWEST_HOLDERS = 5  # of a feature in those tiers
 
 
 class PairWeights(NamedTuple):
@@ -46,7 +47,7 @@ class PairWeights(NamedTuple):
         ranks, columns = Numbering.of(used[order])[0], np.argsort(order)[columns]
         holders = vectors._replace(columns=columns).transposed(len(used))
         functions, nonzero = coefficients.shape[1], Sparse.from_dense(coefficients)
-        listed_end = min(np.count_nonzero(frequencies > 4), isqrt(2 * _CELLS))
+        listed_end = min(int(np.count_nonzero(frequencies >= _FEWEST_HOLDERS)), isqrt(2 * _CELLS))
         dense_end = min(listed_end, isqrt(2 * _CELLS // functions))
         room = (vectors.lengths() * nonzero.lengths())[
             holders.columns[holders.starts[dense_end] : holders.starts[listed_end]]
@@ -55,9 +56,9 @@ class PairWeights(NamedTuple):
             ranks,
             by_size,
             by_size[0] * coefficients.sum(axis=0),
-            int(dense_end),
+            dense_end,
             np.zeros((dense_end * (dense_end + 1) // 2, functions)),
-            int(listed_end),
+            listed_end,
             np.zeros(listed_end * (listed_end + 1) // 2 + 1, np.int32),
             np.empty(min(room, _CELLS * functions) + 1, np.uint32),
             np.empty(min(room, _CELLS * functions) + 1),
@@ -87,11 +88,11 @@ def _fill(w: PairWeights, scratch: Floats, is_met: Bytes) -> None:
             commoner = w.features[span(w.starts, holder)]
             commoner = commoner[: _count_below(commoner, f)]
             for at in range(w.coefficients.starts[holder], w.coefficients.starts[holder + 1]):
-                function, value = np.uint64(w.coefficients.columns[at]), w.coefficients.values[at]
-                row[f, function] += w.by_size[1] * value
+                column, value = np.uint64(w.coefficients.columns[at]), w.coefficients.values[at]
+                row[f, column] += w.by_size[1] * value
                 value *= w.by_size[2]
                 for g in commoner:
-                    row[g, function] += value
+                    row[g, column] += value
             if f >= w.dense_end:
                 for g in commoner:
                     is_met[g] = 1
@@ -123,7 +124,7 @@ def _sum(
         for function in range(len(total)):
             total[function] = w.constant[function]
         for at in range(len(row)):
-            f = np.int64(row[at])
+            f = int(np.int64(row[at]))  # signed, or sums with it would be floats
             if f < w.dense_end:
                 _add_dense(w.dense[f * (f + 1) // 2 :], row[: at + 1], total)
             elif f < w.listed_end:
@@ -172,5 +173,6 @@ def _add_holders(w: PairWeights, f: int, is_held: Bytes, total: Floats) -> None:
         for g in w.features[span(w.starts, holder)]:
             shared += is_held[g]
         weight = w.by_size[1] + w.by_size[2] * shared
-        for at in range(w.coefficients.starts[holder], w.coefficients.starts[holder + 1]):
-            total[w.coefficients.columns[at]] += weight * w.coefficients.values[at]
+        starts, functions, values = w.coefficients
+        for at in range(np.uint64(starts[holder]), np.uint64(starts[holder + 1])):
+            total[np.uint64(functions[at])] += weight * values[at]

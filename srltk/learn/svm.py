@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from srltk.kernels.examples import Examples
+from srltk.kernels.expansion import Expansion
 from srltk.kernels.forest import Forest
-from srltk.kernels.prediction import Predictor
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
 from srltk.runtime.compiled import Floats, starts_of
@@ -37,19 +37,23 @@ class Svm:
 
     def scores(self, inputs: Examples) -> Floats:
         """(inputs, functions)"""
-        return self.predictor.sums(inputs) + self.biases
+        return self._expansion.sums(inputs) + self.biases
+
+    def prepare(self) -> Expansion:
+        """Do now what the first `scores` would, so that forked workers share it."""
+        return self._expansion
 
     @cached_property
-    def predictor(self) -> Predictor:
-        """Made at first use. Use it before forking, and the workers share it."""
-        return Predictor(self.settings, self.support, self.coefficients)
+    def _expansion(self) -> Expansion:
+        return Expansion(self.settings, self.support, self.coefficients)
 
     def __getstate__(self) -> dict[str, Any]:
-        """The predictor is quicker to make again than to send."""
-        return {name: value for name, value in vars(self).items() if name != "predictor"}
+        """The expansion is quicker to make again than to send."""
+        return {name: value for name, value in vars(self).items() if name != "_expansion"}
 
     def stored(self) -> dict[str, Any]:
-        support = self.support
+        """A value that all features have is stored once."""
+        support, (_, indices, values) = self.support, self.support.vectors
         return {
             "settings": self.settings.stored(),
             "coefficients": self.coefficients,
@@ -58,8 +62,8 @@ class Svm:
             "tree_counts": np.diff(support.tree_starts),
             "vector_counts": np.diff(support.vector_starts),
             "vector_lengths": support.vectors.lengths(),
-            "indices": support.vectors.columns,
-            "values": support.vectors.values,
+            "indices": indices.astype(np.min_scalar_type(indices.max(initial=0))),
+            "values": values[:1] if (values == values[:1]).all() else values,
         }
 
     @staticmethod
@@ -70,13 +74,15 @@ class Svm:
         breaks = np.flatnonzero(data["trees"] == ord("\n"))
         spans = np.column_stack([np.append(0, breaks), np.append(breaks, len(data["trees"]))])
         forest, roots = Forest().plus(data["trees"].tobytes(), spans[: tree_starts[-1]])
-        vectors = Sparse(pair_starts, data["indices"], data["values"])
+        indices = data["indices"].astype(np.int64, copy=False)
+        values = np.require(np.broadcast_to(data["values"], indices.shape), float, "CW")
+        vectors = Sparse(pair_starts, indices, values)
         support = Examples(forest, tree_starts, roots, vector_starts, vectors)
         coefficients, biases = data["coefficients"], data["biases"]
         if (
             any((np.diff(starts) < 0).any() for starts in (tree_starts, vector_starts, pair_starts))
             or (tree_starts[-1], vector_starts[-1]) != (len(roots), vectors.height)
-            or not pair_starts[-1] == len(vectors.columns) == len(vectors.values)
+            or pair_starts[-1] != len(indices)
             or coefficients.shape != (len(support), len(biases))
             or len(vector_starts) != len(tree_starts)
         ):

@@ -6,7 +6,6 @@ other terms are computed by their kernels, on the support vectors and the inputs
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Protocol
 
 import numpy as np
 
@@ -19,14 +18,10 @@ from srltk.kernels.vectors import conjunction_weights, squares
 from srltk.runtime.compiled import Floats, Ints
 
 _LONGEST_VECTOR = 1000  # past this, rows of the kernel are cheaper than pairs
+_Weights = Callable[[Examples, Ints], Floats]  # the sums for some of the inputs' trees or vectors
 
 
-class _Weights(Protocol):
-    def __call__(self, inputs: Examples, items: Ints) -> Floats:
-        """The sums for some of the inputs' trees or vectors."""
-
-
-class Predictor:
+class Expansion:
     def __init__(self, settings: KernelSettings, support: Examples, coefficients: Floats) -> None:
         self.settings, self.support, self.coefficients = settings, support, coefficients
         self.weights: dict[Term, dict[int, _Weights]] = {}

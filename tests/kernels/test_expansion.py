@@ -6,8 +6,8 @@ import pytest
 
 from srltk.kernels import fragment_trie, pair_weights
 from srltk.kernels.examples import Examples
+from srltk.kernels.expansion import Expansion
 from srltk.kernels.pairing import build_kernel
-from srltk.kernels.prediction import Predictor
 from srltk.kernels.settings import PAIRINGS, KernelSettings, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
 from srltk.learn.svm import Svm
@@ -37,10 +37,10 @@ def assert_predicts_as_the_kernel(settings, support, inputs, functions=3):
     items = np.arange(len(support) + len(inputs))
     kernel = build_kernel(settings, support.joined(inputs))
     expected = kernel.matrix(items[len(support) :], items[: len(support)]) @ coefficients
-    predictor = Predictor(settings, support, coefficients)
-    found = predictor.sums(inputs)
+    expansion = Expansion(settings, support, coefficients)
+    found = expansion.sums(inputs)
     np.testing.assert_allclose(found, expected, rtol=0, atol=1e-12 * np.abs(expected).max())
-    return predictor
+    return expansion
 
 
 @pytest.mark.parametrize("functions", [1, 5])
@@ -57,7 +57,7 @@ def assert_predicts_as_the_kernel(settings, support, inputs, functions=3):
 )
 def test_explicit_weights_give_the_kernels_sums(term, functions, monkeypatch):
     monkeypatch.setattr(pair_weights, "_CELLS", 1000)  # so that each tier has some features
-    monkeypatch.setattr(Predictor, "_by_kernel", None)
+    monkeypatch.setattr(Expansion, "_by_kernel", None)
     assert_predicts_as_the_kernel(
         KernelSettings.of(term), examples(300, 0), examples(60, 1), functions
     )
