@@ -10,9 +10,9 @@ _ADVICE = {
     r"\{\s*$": f"a record takes exactly one line; if this is CoreNLP's JSON, {_RECIPE}",
     r"\[\s*(\{|$)": "this is a JSON array; records are one to a line, as from jq -c '.[]'",
     r".*\|BT\|": "this is an SVM-light-TK line, which svm_learn and svm_classify read",
-    r"\(\s*\S*\s*(\(|$)": "this is a tree, which 'srltk convert --from brackets' reads",
+    r"\(\s*+[^\s(]*+\s*+(\(|$)": "this is a tree, which 'srltk convert --from brackets' reads",
     r"Document: ID=|Sentence #\d+ \(": f"this is CoreNLP's report; {_RECIPE}",
-    r"\d+[ \t]\S*\d\s*$": f"this looks like BLLIP's n-best list; {_RECIPE}",
+    r"\d+[ \t]\S*\d$": f"this looks like BLLIP's n-best list; {_RECIPE}",
     r"# (sent_id|text|newdoc|newpar|global\.columns|generator)\b|1(-\d)?(\t[^\t*]+){9}": (
         "this is CoNLL-U or CoNLL-2009, and roles on dependencies are not read; --from ewt has "
         f"English Universal PropBank's as spans, and for Stanza's output {_RECIPE}"
@@ -22,7 +22,7 @@ _ADVICE = {
         "for scoring, add --to props"
     ),
     r"\S+\.mrg\s+\d+\s+\d+\s": "these are pointers for 'srltk convert --from propbank' or nombank",
-    r"(?![^*]*\(\S*\*)(?!.*\s\*(\s|$))(?!.*(\t| {3}))[^{]*?[^\W\d]{2},? [^\W\d]": (
+    r"(?!.*(\(\w+\*|\s\*(\s|$)|\t| {3})).*?[^\W\d]{2},? [^\W\d]": (
         "this looks like plain text, which 'srltk label --from text' and 'srltk parse' read"
     ),
 }

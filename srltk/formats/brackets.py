@@ -18,7 +18,8 @@ _TREE_FILES = (".mrg", ".parse", ".tree", ".trees", ".ptb")
 _COPYRIGHT_BANNER = "*x*"
 _CORENLP_FAILURE = "SENTENCE_SKIPPED_OR_UNPARSABLE"
 _NAMED_TREE = re.compile(r"\s*([^\s(]\S*)\s+([0-9]+)\s+(\(.*)")
-_TREE_START = re.compile(r"\(\s*([^\s()]*\s*([()]\s*$|\(|$)|[^a-z\s()]+\s)")  # not prose's "(1) "
+# A label and a bracket, a tag and its words, or a lone leaf; but not prose such as "(1) A ...".
+_TREE_START = re.compile(r"\(\s*+([^\s()]*+\s*+(\(|\)?$)|[^a-z\s()]+\s|\S+ \S+\)$)")
 _WRAPPER = re.compile(r"\((ROOT|TOP|S1)?\s*(\(|$)")
 _MOST_LINES_AT_THE_MARGIN = 2_000
 

@@ -102,6 +102,8 @@ def decode_chunks(
         has_ended = not data
         try:
             text = decoder.decode(data, has_ended)
+            if codec == encoding:
+                text.encode()  # the likes of UTF-7 can yield half a character
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 number += error.object.count(b"\n", 0, error.start)

@@ -68,7 +68,8 @@ def by_document(files: list[Member]) -> dict[str, Member]:
     shared = {name: os.path.commonpath(group) for name, group in namesakes.items()}
     named: dict[str, Member] = {}
     for member, name, folder in zip(files, names, folders, strict=True):
-        named[unused_name(Path(folder, name).relative_to(shared[name]).as_posix(), named)] = member
+        path = bytes(Path(folder, name).relative_to(shared[name]))
+        named[unused_name(path.decode(errors="replace"), named)] = member  # an id must be Unicode
     return named
 
 

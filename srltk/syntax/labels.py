@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 TRACE = "-NONE-"
+NOT_WORDS = (TRACE, "ID")  # historical treebanks end each tree with its id
 UNKNOWN_TAG = "XX"
 WRAPPERS = frozenset({"", "ROOT", "TOP", "S1"})
 # With the additions of OntoNotes and the English Web Treebank.
@@ -55,4 +56,4 @@ def is_plain(label: str) -> bool:
     """Does cleaning leave this label alone, wherever it stands?"""
     if label in PENN_TAGS:
         return True
-    return label not in (TRACE, "ID", "AUX", "AUXG") and phrase_labels(label) == (label,)
+    return label not in (*NOT_WORDS, "AUX", "AUXG") and phrase_labels(label) == (label,)

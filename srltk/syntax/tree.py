@@ -7,6 +7,7 @@ from itertools import accumulate
 
 from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH, InputError
 from srltk.syntax.labels import (
+    NOT_WORDS,
     PENN_TAGS,
     TRACE,
     UNKNOWN_TAG,
@@ -147,11 +148,7 @@ class Tree:
 
     def words_before(self) -> list[int]:
         """For each token and the end, the earlier tokens that are neither traces nor the id."""
-        are_words = (
-            tag != TRACE and not (tag == "ID" and self.parents[node] == 0)
-            for node, tag in zip(self.tag_nodes, self.tags, strict=True)
-        )
-        return list(accumulate(are_words, initial=0))
+        return list(accumulate((tag not in NOT_WORDS for tag in self.tags), initial=0))
 
     def has_penn_tags(self) -> bool:
         """Predicates and features go by these tags. A failed parse passes."""

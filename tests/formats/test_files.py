@@ -12,6 +12,7 @@ from xopen import xopen
 from srltk.formats import files
 from srltk.formats.files import COMPRESSED, decode_lines, read_lines, write_items
 from srltk.formats.registry import read_corpus
+from srltk.formats.releases import by_document, plain_file
 from srltk.runtime.errors import InputError
 from support.commands import SRLTK
 
@@ -72,6 +73,7 @@ def test_files_of_one_name_get_different_ids(tmp_path):
         (tmp_path / name).write_bytes(gzip.compress(TREE))
     assert ids(tmp_path / "c") == ["a/x:0", "b/x:0", "y:0", "y~2:0"]
     assert ids(tmp_path / "c/b/x.mrg", tmp_path / "c/a") == ["b/x:0", "a/x:0"]
+    assert list(by_document([plain_file("caf\udce9.mrg")])) == ["caf\ufffd"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -31,6 +31,7 @@ def test_nltks_transforms_are_undone(collapse, factor, parents):
         ("(S (NP (NN a)) (@S (VP (VB b)) (. .)))", "(S (NP (NN a)) (VP (VB b)) (. .))"),
         ("( (S (NP-SBJ (-NONE- *)) (VP (VB Go))) (ID tale,1.2))", "(S (VP (VB Go)))"),
         ("(S (NP (-NONE- *)) (VP (VB Go)))", "(S (VP (VB Go)))"),
+        ("( (S (VP (VB Go)) (ID tale,1.2)))", "(S (VP (VB Go)))"),
         ("(ROOT (NP (NN a)) (. .))", "(TOP (NP (NN a)) (. .))"),
         ("(NP (NN ID) (SYM @) (SYM +) (SYM ^))", "(NP (NN ID) (SYM @) (SYM +) (SYM ^))"),
         ("(NP (NNP New York))", "(NP (NNP New York))"),

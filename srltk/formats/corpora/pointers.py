@@ -104,6 +104,8 @@ def _lines_by_document(
                 elif not line.isspace():
                     cause = f"a {layout.corpus} line starts with a file, a sentence and a token"
                     bad.add(f"{member.path}:{number}", f"{cause}; is --from right?")
+    if not found and not absent:
+        raise InputError(f"there are no {layout.corpus} lines to read")
     if not found:
         raise InputError(f"none of the {absent:,} annotation lines names a file in the treebank")
     if absent:

@@ -79,15 +79,18 @@ def read_blocks(chunks: Iterable[tuple[int, str]], name: str) -> Iterator[Block]
     """The sentences in `files.decode_chunks`, which one or more blank lines separate."""
     line, started = 0, "\n"  # from the end of a line 0, so that a blank first line is like others
     for _, chunk in chunks:
-        *parts, started = _BLANK_LINES.split(started + chunk)
+        if len(started) > MAX_LINE:
+            raise InputError(f"{name}:{line + 1}: a sentence passes the limit of {MAX_LINE:,}")
+        started += chunk
+        if not _BLANK_LINES.search(f"\n{chunk}"):
+            continue
+        *parts, started = _BLANK_LINES.split(started)
         for text, gap in zip(parts[::2], parts[1::2], strict=True):
             if text:
                 block = Block(name, line + 1, text[1:])
                 line += block.length
                 yield block
             line += gap.count("\n") + 1
-        if len(started) > MAX_LINE:
-            raise InputError(f"{name}:{line + 1}: longer than the limit of {MAX_LINE:,}")
     if _FIELD.search(started):
         yield Block(name, line + 1, started[1:].rstrip(" \t\n"))
 
