@@ -7,7 +7,7 @@ import numpy as np
 
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.design import Design, side_by_side
-from srltk.kernels.sparse import Sparse, runs_of
+from srltk.kernels.sparse import Sparse, distinct_pairs, runs_of
 from srltk.runtime.compiled import Floats, Ints
 
 
@@ -41,10 +41,19 @@ class Mapped(Kernel):
 
         return rows
 
+    def identities(self) -> Ints:
+        if (self.terms.lengths() != 1).any():
+            return super().identities()
+        _, columns, scales = self.terms
+        return distinct_pairs(self.inner.identities()[columns], scales.view(np.int64))
+
     def design(self, items: Ints) -> Design:
         terms, inner_items = self._used(items)
         design = self.inner.design(inner_items)
         return design._replace(rows=terms.times(design.rows))
+
+    def sketch(self) -> Kernel:
+        return Mapped(self.inner.sketch(), self.terms)
 
     def scorer(self, sources: Ints, targets: Ints) -> Scorer:
         source_terms, inner_sources = self._used(sources)
@@ -72,10 +81,18 @@ class Sum(Kernel):
             [(weight, rows(items)) for weight, rows in parts], (len(items), len(columns))
         )
 
+    def identities(self) -> Ints:
+        each = (kernel.identities() for _, kernel in self.parts)
+        return reduce(distinct_pairs, each, np.zeros(self.size, np.int64))
+
     def design(self, items: Ints) -> Design:
         if math.isinf(self.width):
             raise NoExplicitForm
         return side_by_side([kernel.design(items).scaled(weight) for weight, kernel in self.parts])
+
+    def sketch(self) -> Kernel:
+        sketch = Sum(self.size, [(weight, kernel.sketch()) for weight, kernel in self.parts])
+        return Kernel.sketch(sketch)
 
     def scorer(self, sources: Ints, targets: Ints) -> Scorer:
         parts = [(weight, kernel.scorer(sources, targets)) for weight, kernel in self.parts]

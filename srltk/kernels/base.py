@@ -35,6 +35,12 @@ class Kernel(ABC):
         """Features with which these items' dot products are their kernel values."""
         raise NoExplicitForm
 
+    def sketch(self) -> "Kernel":
+        """A kernel near this one that has explicit features: itself, if it has any."""
+        if math.isinf(self.width):
+            raise NoExplicitForm
+        return self
+
     def scorer(self, sources: Ints, targets: Ints) -> Scorer:
         """Prepare to compute Σ coefficient(s)·K(s, t) over the sources, for each target."""
 
@@ -51,6 +57,10 @@ class Kernel(ABC):
             return weighted_rows(rows, sources[used], coefficients[used], len(targets))
 
         return score
+
+    def identities(self) -> Ints:
+        """Items with the same number are known to be identical."""
+        return np.arange(self.size)
 
     def diagonal(self) -> Floats:
         items = np.arange(self.size)

@@ -135,6 +135,11 @@ def distinct(numbers: Ints) -> tuple[Ints, Ints]:
     return numbering.numbers, places
 
 
+def distinct_pairs(first: Ints, second: Ints) -> Ints:
+    """Number the distinct pairs (first[i], second[i]) in order of appearance."""
+    return distinct(distinct(first)[1] << 32 | distinct(second)[1])[1]
+
+
 def sorted_sets(starts: Ints, features: Features) -> tuple[Ints, Features]:
     """Each run sorted and without repeats. It is quadratic, but for short runs the quickest way."""
     new_starts, out = np.zeros(len(starts), np.int64), np.zeros(starts[-1], np.uint32)

@@ -170,6 +170,17 @@ class TreeKernel(Kernel):
     def design(self, items: Ints) -> Design:
         return self._features(items, items).design(items)
 
+    def sketch(self) -> Kernel:
+        if self.rule.family != SUBSEQUENCES or self.logs or len(self.rule.vectors):
+            return super().sketch()
+        return self._paths
+
+    @cached_property
+    def _paths(self) -> Kernel:
+        from srltk.kernels.paths import Paths
+
+        return Paths(self, self.forest, self.rule)
+
     def scorer(self, sources: Ints, targets: Ints) -> Scorer:
         if len(targets) <= _FEW_TARGETS:
             rows = self._plain_rows(sources)(targets)

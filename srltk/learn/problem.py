@@ -60,6 +60,9 @@ class Problem(NamedTuple):
         coefficients = coefficients.clip(self.lower, self.upper)
         if self.biased and (excess := coefficients.sum()):
             heavier = coefficients * excess > 0
+            free = heavier & (self.lower < coefficients) & (coefficients < self.upper)
+            if coefficients[free].sum() / excess > 2:  # those on a bound are best left there
+                heavier = free
             coefficients[heavier] *= 1 - excess / coefficients[heavier].sum()
         return coefficients
 

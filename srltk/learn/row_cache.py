@@ -1,6 +1,7 @@
 """Kernel rows within a budget of memory. As in SVM-light, they are rounded to 32 bits."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from srltk.kernels.base import Kernel, fill_rows
 from srltk.runtime.compiled import Floats, Ints, compiled
@@ -78,6 +79,11 @@ class RowCache:
             )
         return self.places[wanted]
 
+    def block(self, places: Ints, columns: Ints) -> Floats:
+        out = np.empty((len(places), len(columns)), self.rows.dtype)
+        _gather(self.rows, places, columns.astype(np.uint32), out)
+        return out
+
     def add_rows(self, wanted: Ints, amounts: Floats, sums: Floats) -> None:
         for batch in slices(len(wanted), len(self.rows)):
             places, steps = self.fetch(wanted[batch]), amounts[batch]
@@ -90,6 +96,14 @@ class RowCache:
         largest = max(values.max(), -values.min())
         self.largest = max(self.largest, largest)
         return values
+
+
+@compiled
+def _gather(rows: Floats, places: Ints, columns: NDArray[np.uint32], out: Floats) -> None:
+    for at in range(len(places)):
+        row, target = rows[places[at]], out[at]
+        for column in range(len(columns)):
+            target[column] = row[columns[column]]
 
 
 @compiled

@@ -3,7 +3,8 @@
 A kernel with explicit features goes to coordinate descent. If there are many, only the examples
 near the margin are mined and solved for; all are then scored, and those that turn out to matter
 join the next round. Any other kernel goes to the working-set solver, as does a problem so badly
-scaled that descent crawls.
+scaled that descent crawls. If the kernel has an explicit sketch, descent on that finds the solver a
+start and tells it which examples are near the margin.
 """
 
 import math
@@ -30,6 +31,8 @@ _FIRST_SET = 6000
 _ROUNDS = 60
 _PASSES = 400
 _ROUGH_TOLERANCE = 0.1
+_SKETCH_TOLERANCE = 0.02
+_WORTH_A_SKETCH = 1000  # examples
 
 
 class Solver:
@@ -39,16 +42,17 @@ class Solver:
         """`problems` is about how many will be solved. `megabytes` is the most for kernel rows."""
         self.kernel, self.items, self.megabytes = kernel, np.arange(kernel.size), megabytes
         self.diagonal = kernel.diagonal()
-        self.is_explicit = math.isfinite(kernel.width)
+        self.is_exact = math.isfinite(kernel.width)
+        self.explicit: Kernel | None = None
         self.design: Design | None = None
-        affordable = min(_WHOLE_DESIGN_ENTRIES * problems, _LARGEST_DESIGN_ENTRIES)
-        if self.is_explicit and (
-            kernel.size * kernel.width < affordable or kernel.size <= _FIRST_SET
-        ):
-            try:
-                self.design = kernel.design(self.items)
-            except NoExplicitForm:
-                self.is_explicit = False
+        with suppress(NoExplicitForm):
+            shares_rows = problems > 1 and 4 * kernel.size**2 < megabytes * 2**20
+            if self.is_exact or (kernel.size >= _WORTH_A_SKETCH and not shares_rows):
+                explicit = kernel if self.is_exact else kernel.sketch()
+                affordable = min(_WHOLE_DESIGN_ENTRIES * problems, _LARGEST_DESIGN_ENTRIES)
+                if kernel.size * explicit.width < affordable or kernel.size <= _FIRST_SET:
+                    self.design = explicit.design(self.items)
+                self.explicit = explicit
 
     def __getstate__(self) -> dict[str, object]:
         """A copy for another machine leaves the caches behind."""
@@ -56,7 +60,11 @@ class Solver:
 
     @cached_property
     def _scorer(self) -> Scorer:
-        return self.kernel.scorer(self.items, self.items)
+        return (self.explicit or self.kernel).scorer(self.items, self.items)
+
+    @cached_property
+    def _identities(self) -> Ints:
+        return self.kernel.identities()
 
     @cached_property
     def _cache(self) -> "RowCache":
@@ -68,24 +76,19 @@ class Solver:
         """Starting from the solution of a similar problem saves time."""
         coefficients = np.zeros(self.kernel.size) if start is None else start.coefficients
         coefficients = coefficients.clip(problem.lower, problem.upper)
-        bias = start.bias if start is not None and problem.biased else 0.0
-        converged = False
+        sums, converged = None, False
         if problem.biased and not (problem.lower.any() and problem.upper.any()):  # one class
             coefficients, sums = np.zeros((2, self.kernel.size))
             converged = True
-        elif self.design is not None:
-            coefficients, _, sums, converged = descend(
-                self.design, self.diagonal, problem, coefficients, bias, _PASSES
-            )
-        elif self.is_explicit:
+        elif self.explicit is not None:
+            tolerance = problem.tolerance if self.is_exact else _SKETCH_TOLERANCE
             with suppress(NoExplicitForm):
-                coefficients, sums, converged = self._solve_in_rounds(problem, coefficients, start)
-        if not converged:
-            from srltk.learn.working_set import optimise
-
-            coefficients, sums = optimise(
-                self._cache, self.diagonal, problem, coefficients, self.items
-            )
+                coefficients, sums, converged = self._descend(
+                    self.explicit, problem._replace(tolerance=tolerance), coefficients, start
+                )
+                converged &= self.is_exact
+        if sums is None or not converged:
+            coefficients, sums = self._by_rows(problem, coefficients, sums)
         bias = problem.best_bias(coefficients, sums)
         violation = _largest(problem, coefficients, sums + bias)
         if not converged and not violation <= 1.01 * problem.tolerance:
@@ -95,14 +98,32 @@ class Solver:
             )
         return Solution(coefficients, bias, sums + bias, violation)
 
-    def _solve_in_rounds(
-        self, problem: Problem, coefficients: Floats, start: Solution | None
+    def _by_rows(
+        self, problem: Problem, start: Floats, rough_sums: Floats | None
+    ) -> tuple[Floats, Floats]:
+        from srltk.learn.twins import Twins
+        from srltk.learn.working_set import near_margin, optimise
+
+        twins = Twins(self._identities, problem)
+        problem, items = twins.merged, twins.leaders
+        start = problem.feasible(twins.total(start))
+        active = items if rough_sums is None else near_margin(problem, start, rough_sums)
+        coefficients, sums = optimise(self._cache, self.diagonal, problem, start, items, active)
+        return twins.shared_out(coefficients), sums[twins.leader_of]
+
+    def _descend(
+        self, kernel: Kernel, problem: Problem, coefficients: Floats, start: Solution | None
     ) -> tuple[Floats, Floats, bool]:
         bias = start.bias if start is not None and problem.biased else 0.0
+        if self.design is not None:
+            coefficients, _, sums, converged = descend(
+                self.design, self.diagonal, problem, coefficients, bias, _PASSES
+            )
+            return coefficients, sums, converged
         chosen = (
             _first_set(problem) if start is None else _next_set(problem, coefficients, start.scores)
         )
-        design, tolerance = self.kernel.design(chosen), max(problem.tolerance, _ROUGH_TOLERANCE)
+        design, tolerance = kernel.design(chosen), max(problem.tolerance, _ROUGH_TOLERANCE)
         for _ in progress(iter(range(_ROUNDS)), "training", "rounds"):
             part = problem.take(chosen)._replace(tolerance=tolerance)
             coefficients[chosen], bias, _, converged = descend(
@@ -119,7 +140,7 @@ class Solver:
             if missed:
                 chosen = _next_set(problem, coefficients, sums + bias)
                 del design  # before the next one is built
-                design = self.kernel.design(chosen)
+                design = kernel.design(chosen)
         return coefficients, sums, False
 
 

@@ -2,7 +2,8 @@
 
 Each step takes the worst violators, computes their missing rows together on all cores, and solves
 for them alone by second-order SMO (Fan, Chen and Lin 2005). Examples are shrunk away only once the
-cache is full, because until then their columns cost nothing more to keep.
+cache is full, because until then their columns cost nothing more to keep, or once the steps crawl.
+They do if the free coefficients far outnumber a working set, and SMO then takes all cached rows.
 """
 
 import numpy as np
@@ -16,27 +17,26 @@ _SET_SIZE = 384
 _NEW_ROWS = 48  # per step: few enough that nearly all of them become support vectors
 _SWEEPS = 200  # the solver gives up after as many steps as would visit each example this often
 _SMO_STEPS = 50 * _SET_SIZE
-_RESERVE = 0.1  # an example this near to breaking its condition is taken back with those that do
+_PATIENCE = 50  # steps, beyond those that fetching the rows takes
+_RESERVE = 0.15  # an example this near to breaking its condition is taken back with those that do
 
 
 def optimise(
-    cache: RowCache, diagonal: Floats, problem: Problem, start: Floats, active: Ints
+    cache: RowCache, diagonal: Floats, problem: Problem, start: Floats, everyone: Ints, active: Ints
 ) -> tuple[Floats, Floats]:
-    """Give the coefficients and the sums Kβ, beginning with the active examples alone.
+    """Give the coefficients and everyone's sums Kβ. At first only the active examples move.
 
     `drift` bounds what the rounding of rows has done to any sum. It comes off the tolerance or, if
     it grows too large for that, the sums are computed anew.
     """
-    kernel, coefficients = cache.kernel, problem.feasible(start)
+    kernel, coefficients = cache.kernel, start.copy()
     scale, cost = np.abs(diagonal).max(), (problem.upper - problem.lower).max()
     if not 1e-20 < scale < 1e20 or scale * cost > 2**20 * problem.tolerance:
         cache.stop_rounding()
-    everyone, sums = np.arange(kernel.size), np.zeros(kernel.size)
-    active = np.union1d(active, np.flatnonzero(coefficients))
-    sums[active] = _first_sums(cache, problem, coefficients, active)
-    drift = cache.rounding * np.abs(coefficients).sum()
-    shrunk = [(np.delete(everyone, active), np.zeros(kernel.size))]  # with the β that they saw last
-    steps = 1000 + _SWEEPS * kernel.size // _NEW_ROWS
+    sums = np.zeros(kernel.size)
+    sums[active], drift = _first_sums(cache, problem, coefficients, active)
+    shrunk = [(np.setdiff1d(everyone, active, True), np.zeros(kernel.size))]  # with the β they saw
+    steps = _most_steps(kernel)
     while True:
         tolerance = 0.9 * max(problem.tolerance - drift, problem.tolerance / 4)
         cache.focus(active)
@@ -57,13 +57,24 @@ def optimise(
             sums[items] += _weighted_sums(kernel, coefficients - then, items)
         if steps <= 0 or not _gap(problem, coefficients, sums) > problem.tolerance - drift:
             return coefficients, sums
-        scores = sums + problem.best_bias(coefficients, sums)
-        if len(active) < kernel.size:
-            active = np.flatnonzero(problem.violations(coefficients, scores) > -_RESERVE)
-        shrunk = [(np.delete(everyone, active), coefficients.copy())]
+        if len(active) < len(everyone):
+            active = near_margin(problem, coefficients, sums)
+        shrunk = [(np.setdiff1d(everyone, active, True), coefficients.copy())]
 
 
-def _first_sums(cache: RowCache, problem: Problem, coefficients: Floats, active: Ints) -> Floats:
+def _most_steps(kernel: Kernel) -> int:
+    return 1000 + _SWEEPS * kernel.size // _NEW_ROWS
+
+
+def near_margin(problem: Problem, coefficients: Floats, sums: Floats) -> Ints:
+    """The examples that break their condition, or nearly do."""
+    scores = sums + problem.best_bias(coefficients, sums)
+    return np.flatnonzero(problem.violations(coefficients, scores) > -_RESERVE)
+
+
+def _first_sums(
+    cache: RowCache, problem: Problem, coefficients: Floats, active: Ints
+) -> tuple[Floats, float]:
     """A coefficient on its bound will probably stay there, so its row is not worth keeping."""
     cache.focus(active)
     is_free = (problem.lower < coefficients) & (coefficients < problem.upper)
@@ -72,7 +83,7 @@ def _first_sums(cache: RowCache, problem: Problem, coefficients: Floats, active:
     others[active[by_row]] = 0
     sums = _weighted_sums(cache.kernel, others, active)
     cache.add_rows(by_row, coefficients[active[by_row]], sums)
-    return sums
+    return sums, cache.rounding * np.abs(coefficients - others).sum()
 
 
 def _weighted_sums(kernel: Kernel, coefficients: Floats, targets: Ints) -> Floats:
@@ -112,9 +123,10 @@ def _run(
         if not top - bottom > 2 * problem.tolerance:
             break
         may_move = (rising > bottom) | (falling < top)
-        if cache.is_full and first_step - steps > 10 and may_move.mean() < 0.6:
-            return steps, np.flatnonzero(may_move)
         middle, is_cached = (top + bottom) / 2, cache.places >= 0
+        crawls = _most_steps(cache.kernel) - steps > _PATIENCE + np.count_nonzero(is_cached) / 16
+        if (crawls or cache.is_full) and first_step - steps > 10 and may_move.mean() < 0.6:
+            return steps, np.flatnonzero(may_move)
         chosen = np.unique(
             np.concatenate(
                 [
@@ -124,16 +136,29 @@ def _run(
                 ]
             )
         )
-        places, moved = cache.fetch(chosen), coefficients[chosen]
-        tolerance = max(problem.tolerance, (top - bottom) / 20)
-        residuals = problem.targets[chosen] - sums[chosen]
-        part = problem.take(chosen)._replace(targets=residuals, tolerance=tolerance)
-        _smo(cache.rows[np.ix_(places, chosen)].astype(float), part, moved, np.empty(len(chosen)))
-        changed = np.flatnonzero(moved != coefficients[chosen])
-        cache.add_rows(chosen[changed], (moved - coefficients[chosen])[changed], sums)
-        coefficients[chosen] = moved
-        steps = steps - 1 if len(changed) else 0
+        places, before = cache.fetch(chosen), coefficients.copy()
+        rest = problem._replace(
+            targets=problem.targets - sums, tolerance=max(problem.tolerance, (top - bottom) / 20)
+        )
+        if crawls and not cache.is_full:
+            _move_all_cached(cache, rest, coefficients)
+            sums[:] = problem.targets - rest.targets
+            steps -= len(sums) // _SET_SIZE
+        else:
+            block, moved = cache.block(places, chosen), coefficients[chosen]
+            _smo(block, np.arange(len(chosen)), rest.take(chosen), moved, np.empty(len(chosen)))
+            changed = np.flatnonzero(moved != coefficients[chosen])
+            cache.add_rows(chosen[changed], (moved - coefficients[chosen])[changed], sums)
+            coefficients[chosen] = moved
+        steps = 0 if np.array_equal(coefficients, before) else steps - 1
     return steps, None
+
+
+def _move_all_cached(cache: RowCache, rest: Problem, coefficients: Floats) -> None:
+    is_cached = cache.places >= 0
+    lower, upper = (np.where(is_cached, bound, coefficients) for bound in (rest.lower, rest.upper))
+    part = rest._replace(lower=lower, upper=upper)
+    _smo(cache.rows, cache.places.clip(0), part, coefficients, np.empty(len(coefficients)))
 
 
 def _worst(violations: Floats, cached: Flags, uncached: Flags, count: int) -> Ints:
@@ -149,40 +174,42 @@ def _worst(violations: Floats, cached: Flags, uncached: Flags, count: int) -> In
 
 
 @compiled
-def _smo(gram: Floats, p: Problem, coefficients: Floats, diagonal: Floats) -> None:
-    """`p.targets` holds the residuals, and is kept up to date."""
+def _smo(rows: Floats, places: Ints, p: Problem, coefficients: Floats, diagonal: Floats) -> None:
+    """Example i has the row `places[i]`. `p.targets` holds the residuals, kept up to date."""
     residuals = p.targets
     for i in range(len(diagonal)):
-        diagonal[i] = gram[i, i]
+        diagonal[i] = rows[places[i], i]
     for _ in range(_SMO_STEPS):
         if p.biased:
-            i, j = _best_pair(gram, diagonal, p, coefficients)
+            i, j = _best_pair(rows, places, diagonal, p, coefficients)
             if j < 0:
                 return
-            step = (residuals[i] - residuals[j]) / _curvature(gram, diagonal, i, j)
+            step = (residuals[i] - residuals[j]) / _curvature(rows[places[i]], diagonal, i, j)
             step = min(step, p.upper[i] - coefficients[i], coefficients[j] - p.lower[j])
-            _move(gram, p, coefficients, i, step)
-            _move(gram, p, coefficients, j, -step)
+            _move(rows[places[i]], p, coefficients, i, step)
+            _move(rows[places[j]], p, coefficients, j, -step)
         else:
             i = _best_single(p, coefficients)
             if i < 0:
                 return
-            _move(gram, p, coefficients, i, residuals[i] / max(diagonal[i], 1e-300))
+            _move(rows[places[i]], p, coefficients, i, residuals[i] / max(diagonal[i], 1e-300))
 
 
 @helper
-def _best_pair(gram: Floats, diagonal: Floats, p: Problem, coefficients: Floats) -> tuple[int, int]:
+def _best_pair(
+    rows: Floats, places: Ints, diagonal: Floats, p: Problem, coefficients: Floats
+) -> tuple[int, int]:
     residuals = p.targets
     i, top = -1, -np.inf
     for k in range(len(residuals)):
         if residuals[k] > top and coefficients[k] < p.upper[k]:
             i, top = k, residuals[k]
-    j, best, widest = -1, 0.0, 0.0
+    row, j, best, widest = rows[places[i]], -1, 0.0, 0.0
     for k in range(len(residuals)):
         gap = top - residuals[k]
         if gap > 0 and coefficients[k] > p.lower[k]:
             widest = max(widest, gap)
-            gain = gap * gap / _curvature(gram, diagonal, i, k)
+            gain = gap * gap / _curvature(row, diagonal, i, k)
             if gain > best:
                 j, best = k, gain
     return i, j if widest > p.tolerance else -1
@@ -200,12 +227,12 @@ def _best_single(p: Problem, coefficients: Floats) -> int:
 
 
 @helper
-def _curvature(gram: Floats, diagonal: Floats, i: int, j: int) -> float:
-    return max(diagonal[i] + diagonal[j] - 2 * gram[i, j], 1e-12)  # a sigmoid's can be negative
+def _curvature(row: Floats, diagonal: Floats, i: int, j: int) -> float:
+    return max(diagonal[i] + diagonal[j] - 2.0 * row[j], 1e-12)  # a sigmoid's can be negative
 
 
 @helper
-def _move(gram: Floats, p: Problem, coefficients: Floats, i: int, step: float) -> None:
+def _move(row: Floats, p: Problem, coefficients: Floats, i: int, step: float) -> None:
     old = coefficients[i]
     if step >= p.upper[i] - old:
         coefficients[i] = p.upper[i]
@@ -213,6 +240,6 @@ def _move(gram: Floats, p: Problem, coefficients: Floats, i: int, step: float) -
         coefficients[i] = p.lower[i]
     else:
         coefficients[i] += step
-    row, moved = gram[i], coefficients[i] - old
+    moved = coefficients[i] - old
     for k in range(len(row)):
         p.targets[k] -= moved * row[k]

@@ -146,3 +146,44 @@ def test_a_cache_keeps_its_rows_right_as_its_focus_changes(data):
         cache.fetch(generator.choice(len(items), 60, replace=False))
         held = np.flatnonzero(cache.places >= 0)
         assert (cache.rows[cache.places[held]] == kernel.matrix(items[held], items)).all()
+
+
+@pytest.mark.parametrize(
+    ("settings", "cost"),
+    [
+        (TreeSettings("ptk"), 1),
+        (TreeSettings("ptk", decay=0.95, mu=1.0), 1),
+        (TreeSettings("ptk", terminal=3.0, normalise=False), 100),
+        (TreeSettings("uptk", decay=0.7), 10),
+        (TreeSettings("string"), 0.1),
+    ],
+    ids=repr,
+)
+def test_sketches_and_twins_leave_the_optimum_of_the_plain_recursion(settings, cost, monkeypatch):
+    monkeypatch.setattr(solver, "_WORTH_A_SKETCH", 0)
+    monkeypatch.setattr(working_set, "_PATIENCE", -5 if cost == 100 else 50)
+    monkeypatch.setattr(working_set, "_RESERVE", 0.01)  # so that some are missed at first
+    rng = random.Random(0)
+    trees = [oracles.random_tree(rng, depth=2) for _ in range(50)]
+    gram = np.array([[oracles.tree_kernel(a, b, settings) for b in trees] for a in trees])
+    if settings.normalise:
+        gram /= np.sqrt(np.outer(gram.diagonal(), gram.diagonal()))
+    picks = [rng.randrange(50) for _ in range(150)]
+    labels = np.array([1 if (trees[at][0] == "A") != (rng.random() < 0.1) else -1 for at in picks])
+    problem = Problem.classification(labels, cost * np.linspace(0.5, 1, 150))
+    examples = Examples().plus([oracles.text_of(trees[at]) for at in picks])
+    fitter = Solver(build_kernel(KernelSettings.of(settings), examples))
+    assert (fitter.explicit is None) == (settings.kind == "string")
+    beta, bias, reported, _ = fitter.solve(problem)
+    scores = gram[np.ix_(picks, picks)] @ beta + bias
+    assert problem.violations(beta, scores).max() <= problem.tolerance
+    assert (problem.lower <= beta).all() and (beta <= problem.upper).all()
+    assert abs(beta.sum()) < 1e-9
+    np.testing.assert_allclose(reported, scores, atol=problem.tolerance)
+
+
+def test_paths_are_nearly_the_partial_tree_kernel(data):
+    kernel = build_kernel(KernelSettings.of(TreeSettings("ptk")), data[0])
+    items = np.arange(SIZE)
+    errors = kernel.sketch().scorer(items, items)(np.eye(SIZE)) - kernel.matrix(items, items)
+    assert np.abs(errors).mean() < 0.02
