@@ -8,6 +8,7 @@ Trees are only located here; `kernels.forest` reads them.
 """
 
 import codecs
+import io
 import os
 import re
 import select
@@ -103,7 +104,7 @@ def parse_block(text: bytes, name: str, first_line: int = 1) -> Block:
 
 
 def _whole_lines(stream: IO[bytes], name: str, patient: bool) -> Iterator[bytes]:
-    patient = patient or stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    patient = patient or not _is_live(stream)
     pieces: list[bytes] = []
     size = 0
     while piece := stream.read1(BLOCK_BYTES):  # type: ignore[attr-defined]
@@ -117,6 +118,14 @@ def _whole_lines(stream: IO[bytes], name: str, patient: bool) -> Iterator[bytes]
         elif size > BLOCK_BYTES + MAX_LINE:
             raise InputError(f"{name}: a line is longer than the limit of {MAX_LINE:,} bytes")
     yield b"".join(pieces)
+
+
+def _is_live(stream: IO[bytes]) -> bool:
+    """Whether a writer may be waiting for its answer, as on a pipe that is not compressed."""
+    try:
+        return not stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except io.UnsupportedOperation:
+        return False
 
 
 def _parse(text: bytes, name: str, first_line: int, unlabelled: bool) -> tuple[Block, int]:

@@ -65,7 +65,7 @@ class LooseLines:
         raise InputError(f"{name}: expected a bracketed tree or an example line")
 
     def _of_text(self, text: bytes, name: str, first: int) -> Iterator[tuple[Block, list[str]]]:
-        return self._labelled(stream_blocks(io.BytesIO(text), name, first, self._strict, True))
+        return self._labelled(stream_blocks(io.BytesIO(text), name, first, self._strict))
 
     def _labelled(self, blocks: Iterator[Block]) -> Iterator[tuple[Block, list[str]]]:
         return ((block, self._labels) for block in blocks)

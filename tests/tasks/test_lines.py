@@ -1,5 +1,6 @@
 """train-svm, classify, kernel and explain on example lines."""
 
+import gzip
 import re
 from pathlib import Path
 
@@ -75,6 +76,11 @@ def test_labels_as_people_write_them(end):
     text = end.join(["\ufeff# a comment", *lines, "", "bare\t(A (B b))", ""])
     pipe(text, "train-svm -c 10 -o m")
     assert pipe(text, "classify -m m").splitlines() == [*labels, "bare"]
+
+
+def test_compressed_lines():
+    Path("q.gz").write_bytes(gzip.compress(questions(3).encode()))
+    assert pipe("", "train-svm -o m q.gz", "classify -m m q.gz") == "HUM\nLOC\nNUM\n"
 
 
 def test_classify_notes_its_accuracy(run):
