@@ -112,6 +112,12 @@ def test_cross_validation_is_the_same_on_a_cluster(dask, tmp_path, kernel):
     assert (tmp_path / "far").read_bytes() == (tmp_path / "local").read_bytes()
 
 
+def test_parse_is_the_same_on_a_cluster(dask, parser):
+    command = f"parse --from jsonl --parser {parser}"
+    dask.fill()
+    assert pipe(SHORT, f"{command} --scheduler {dask.address}") == pipe(SHORT, command)
+
+
 def test_a_workers_fault_names_the_line(dask, model):
     dask.fill()
     with pytest.raises(InputError, match=r"^stdin:8: "):
