@@ -10,13 +10,13 @@ from srltk.runtime.errors import InputError
 from srltk.runtime.messages import note
 
 
-def nltk_packages(kind: str, packages: Sequence[str], zipped: bool = False) -> list[Path]:
-    """Each package under `kind`, such as "corpora". Its zip wins: a folder may be half unzipped."""
+def nltk_packages(packages: Sequence[str]) -> list[Path]:
+    """Each corpus. Its zip wins: a folder may be half unzipped."""
     found = []
     for package in packages:
-        names = [f"{package}.zip", package] if zipped else [package]
-        cause = "" if _find(kind, names) else _download(package)
-        if not (path := _find(kind, names)):
+        names = [f"{package}.zip", package]
+        cause = "" if _find(names) else _download(package)
+        if not (path := _find(names)):
             raise InputError(
                 f"could not download NLTK's {package} ({cause}); on a machine with a network, run "
                 f"'python -m nltk.downloader -d DIR {' '.join(packages)}', copy DIR here and set "
@@ -26,11 +26,11 @@ def nltk_packages(kind: str, packages: Sequence[str], zipped: bool = False) -> l
     return found
 
 
-def _find(kind: str, names: list[str]) -> Path | None:
+def _find(names: list[str]) -> Path | None:
     """Not `nltk.data.find`, which refuses the group-writable files of shared disks."""
     import nltk
 
-    paths = (Path(folder, kind, name) for name in names for folder in nltk.data.path)
+    paths = (Path(folder, "corpora", name) for name in names for folder in nltk.data.path)
     return next((path for path in paths if os.access(path, os.R_OK)), None)
 
 

@@ -73,4 +73,5 @@ class Job(NamedTuple):
         else:
             tree = relation_tree(lemmatized(record), self.to) if "dependencies" in record else ""
             output = example_line(label, tree)
-        return output, record.get("skipped_because")
+        reason = record.get("skipped_because", "empty or too long")
+        return output, None if "dependencies" in record else reason

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srltk.formats.brackets import flat_tree
 from srltk.formats.records import Record
+from srltk.runtime.errors import InputError
 from srltk.syntax.tree import escape, parse_tree
 from srltk.text.constituents import tree_of
 from srltk.text.dependencies import Dependencies, dependencies_of
@@ -110,6 +111,8 @@ def record_of(sentence: "Span") -> tuple[Record, list[int]]:
         return _placed(Piece("doc", "", sentence.start_char), 0, 0) | {
             "skipped_because": "no words"
         }, []
+    if not all(token.tag and token.dep for token in tokens):
+        raise InputError("the spaCy pipeline must have run a tagger and a parser before srltk")
     places = {index: place for place, index in enumerate(kept)}
     heads = [next((places[a.i] for a in token.ancestors if a.i in places), -1) for token in tokens]
     tags, labels = [token.tag_ for token in tokens], [token.dep_ for token in tokens]

@@ -138,6 +138,8 @@ def test_a_sentence_that_spacy_parsed_leads_back_to_its_doc():
     record, tokens = record_of(doc[1:])
     assert record["tree"] == "(S (NP (NNP Ann)) (VP (VBD left)))"
     assert (record["start"], record["offsets"], tokens) == (3, [[3, 6], [7, 11]], [1, 3])
+    with pytest.raises(InputError, match="a tagger and a parser"):
+        record_of(spacy.blank("en")("Ann left")[:])
 
 
 def test_the_vocabulary_does_not_grow_without_end(parser, monkeypatch):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from srltk.runtime.errors import InputError
-from srltk.text.pieces import MAX_PIECE, Piece, batches, pieces_of, read_pieces
+from srltk.text.pieces import MAX_PIECE, Piece, pieces_of, read_pieces
 from srltk.text.spelling import Respelt
 
 FULL = "The committee met on Monday and agreed to ask its chairman, Peter"
@@ -77,11 +77,6 @@ def test_what_is_not_text_is_refused(tmp_path, content, message):
     (tmp_path / "a.txt").write_bytes(content)
     with pytest.raises(InputError, match=f"a.txt:1: .*{message}"):
         list(read_pieces([tmp_path]))
-
-
-def test_batches_go_by_size():
-    pieces = pieces_of("abc\n" * 5, "doc", by_line=True)
-    assert list(map(len, batches(pieces, 8))) == [2, 2, 1]
 
 
 @pytest.mark.parametrize(

@@ -88,4 +88,4 @@ def _noting_skips(results: Iterable[Result]) -> Iterator[bytes]:
     if not reasons:
         note("parse was given no sentences")
     if counts := ", ".join(f"{count:,} ({why})" for why, count in reasons.items() if why):
-        note(f"sentences left without a tree: {counts}")
+        note(f"sentences that were not parsed: {counts}")

@@ -20,7 +20,7 @@ _TERMS = (
 def fetch_nltk_corpus() -> tuple[list[Record], list[Path]]:
     """Records with verb and noun predicates, and the releases that hold their lexicons."""
     note(_TERMS)
-    treebank, propbank, nombank = nltk_packages("corpora", _PACKAGES, zipped=True)
+    treebank, propbank, nombank = nltk_packages(_PACKAGES)
     records = list(read_propbank([propbank], treebank))
     if len(records) < _SENTENCES:
         note(
