@@ -7,15 +7,17 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
+from srltk.experiments.phases import on_gold_nodes
+from srltk.experiments.tables import predicates_of
 from srltk.formats.records import read_records
 from srltk.kernels.examples import Examples
 from srltk.learn.maxent import train_maxent
-from srltk.srl.candidates import add_candidates
+from srltk.srl.candidates.gold import gold_roles
+from srltk.srl.features.hashing import Hashing
 from srltk.srl.features.sets import feature_names
+from srltk.srl.features.vectors import named_columns
 from srltk.srl.lexicon import build_lexicon
-from srltk.srl.phases import gold_roles, on_gold_nodes
-from srltk.srl.predicates import annotated
-from srltk.srl.selection import FeatureTable
+from srltk.srl.model import Pipeline
 
 HEADINGS = ("Task", "Examples", "Classes", "Solver", "Objective", "CPU time", "srltk's speed-up")
 SOLVERS = ("lbfgs", "newton-cg")  # liblinear regularises the intercept, which is another problem
@@ -25,13 +27,15 @@ SLACK = 1.001  # in scikit-learn's favour
 
 def rows(paths, releases=()):
     """The cells under `HEADINGS`, for Jiang and Ng's two models, without n1 and n2."""
-    records = add_candidates(annotated(read_records(paths)), "none")
-    lexicon = build_lexicon(releases, records)
-    for task, nodes in (("identification", records), ("classification", on_gold_nodes(records))):
-        table, roles = FeatureTable.of(nodes, feature_names(task), lexicon), gold_roles(nodes)
+    predicates = predicates_of(read_records(paths))
+    lexicon = build_lexicon(releases).with_defrel(predicates.rows)
+    for task in ("identification", "classification"):
+        nodes = Pipeline(features=feature_names(task)).prepare(predicates, lexicon)
+        nodes = on_gold_nodes(nodes) if task == "classification" else nodes
+        roles = gold_roles(nodes).tolist()
         answers = roles if task == "classification" else list(map(bool, roles))
         classes, labels = np.unique(answers, return_inverse=True)
-        vectors = table.vectors(table.names)
+        vectors = Hashing().vectors(named_columns(nodes.features, nodes.features), len(nodes))
         about = [task, f"{len(labels):,}", str(len(classes))]
         ours, target = _ours(vectors, labels, len(classes))
         yield [*about, "srltk", f"{target:,.2f}", f"{ours:.2f} s", ""]

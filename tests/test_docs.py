@@ -15,6 +15,7 @@ WRITER = runpy.run_path(ROOT / "docs/write_commands.py")
 LAYERS = [
     "cli",
     "api",
+    "ready",
     "experiments",
     "display",
     "tasks",

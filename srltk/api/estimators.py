@@ -20,13 +20,13 @@ from srltk.api.examples import Converter, label_array
 from srltk.api.parameters import KernelParameters, check_numbers, parameters_of
 from srltk.formats.files import FilePath
 from srltk.kernels.examples import Examples
-from srltk.learn.classifier import SvmClassifier
+from srltk.learn.classifier import SvmClassifier, best_classes
 from srltk.learn.dataset import Dataset
 from srltk.learn.explanation import Explainer, Explanation
 from srltk.learn.svm import Svm
 from srltk.runtime.compiled import Floats, Ints
 from srltk.svmlight.flags import DIALECTS
-from srltk.tasks.line_model import LineModel, best_classes
+from srltk.tasks.line_model import LineModel
 from srltk.tasks.measures import ranking_measures
 from srltk.tasks.reading import Task, class_name
 from srltk.tasks.training import Costs, Trained, check_inputs, train

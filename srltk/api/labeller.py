@@ -1,21 +1,26 @@
 """Labelling from Python.
 
->>> labeller = Labeller.load("model")
->>> [record] = labeller.label("(S (NP (NNP Paul)) (VP (VBZ delivers) (NP (DT a) (NN talk))))")
+>>> [record] = Labeller.load().label_text("Paul delivers a talk.")
 >>> [(a["role"], a["text"]) for a in record["predicates"][0]["arguments"]]
 [('A0', 'Paul'), ('A1', 'a talk')]
 """
 
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from srltk.formats.files import FilePath
 from srltk.formats.records import Predicate, Record, check_record
+from srltk.ready.home import ready_model
 from srltk.runtime.errors import InputError, located
+from srltk.runtime.sharding import batches
 from srltk.srl.model import Model
-from srltk.syntax.tree import escape, parse_tree
+from srltk.srl.records.jobs import Job
+from srltk.srl.stages import label
+from srltk.syntax.nltk_trees import bracketed, is_nltk_tree
+from srltk.syntax.tree import parse_tree
 
 if TYPE_CHECKING:
     import nltk
@@ -29,9 +34,37 @@ class Labeller:
     model: Model
 
     @staticmethod
-    def load(path: FilePath) -> "Labeller":
-        """Read the folder that `srltk train` wrote."""
-        return Labeller(Model.load_labeller(path))
+    def load(path: FilePath | None = None, parser: str | None = None) -> "Labeller":
+        """The folder that `srltk train` wrote, or else the model from `srltk setup`.
+
+        `parser` is a spaCy pipeline's name or folder, to use for text instead of the model's own.
+        """
+        model = Model.load_labeller(ready_model() if path is None else path)
+        return Labeller(replace(model, parser=parser or model.parser))
+
+    def label_text(self, texts: str | Iterable[str], *, by_line: bool = False) -> list[Record]:
+        """A record for each sentence. Its `id` starts with the number of its text, from 0.
+
+        With `by_line`, each line is one sentence.
+        """
+        from srltk.text.parser import Parser
+        from srltk.text.pieces import BATCH_CHARACTERS, pieces_of
+
+        parser, records = Parser(self.model.parser or Parser().name), []
+        pieces = (
+            piece
+            for number, text in enumerate([texts] if isinstance(texts, str) else texts)
+            for piece in pieces_of(text, str(number), by_line=by_line)
+        )
+        for batch in batches(pieces, BATCH_CHARACTERS):
+            records += self.label_leniently(parser.parse(batch))
+        return records
+
+    def label_leniently(self, records: list[Record]) -> list[Record]:
+        """In place. A sentence past the limits gets `skipped_because` instead of an answer."""
+        job = Job(partial(label, self.model), lambda _: [], skip_bad=True)
+        job.staged([(record["id"], record) for record in records])
+        return records
 
     def label(
         self,
@@ -46,7 +79,7 @@ class Labeller:
         None to keep a record's own or else find them. A lone sentence takes a lone entry.
         """
         named: Any = predicates
-        if isinstance(sentences, str | dict) or _is_nltk_tree(sentences):
+        if isinstance(sentences, str | dict) or is_nltk_tree(sentences):
             sentences, named = [sentences], [predicates]
         listed = list(sentences)
         named = [None] * len(listed) if named is None else list(named)
@@ -56,20 +89,15 @@ class Labeller:
         for number, (sentence, own) in enumerate(zip(listed, named, strict=True)):
             with located(f"sentence {number}"):
                 records.append(_record(sentence, own))
-        return self.model.label(records, keep_nbest)
-
-
-def _is_nltk_tree(sentence: object) -> bool:
-    return isinstance(sentence, list) and hasattr(sentence, "label")
+        label(self.model, records, keep_nbest)
+        return records
 
 
 def _record(sentence: Any, named: Named) -> Record:
     if isinstance(sentence, str):
         record: Record = {"tree": parse_tree(sentence).text}
-    elif _is_nltk_tree(sentence):
-        tree = parse_tree(_bracketed(sentence))
-        words = [word for word, tag in sentence.pos() if tag != "-NONE-"]
-        record = {"tree": tree.text} | ({} if words == tree.words else {"words": words})
+    elif is_nltk_tree(sentence):
+        record = {"tree": parse_tree(bracketed(sentence)).text}
     elif isinstance(sentence, dict):
         record = deepcopy(sentence)
     else:
@@ -78,10 +106,3 @@ def _record(sentence: Any, named: Named) -> Record:
         record["predicates"] = [deepcopy(p) if isinstance(p, dict) else {"token": p} for p in named]
     check_record(record)
     return record
-
-
-def _bracketed(tree: "nltk.Tree | str") -> str:
-    """NLTK's own printing leaves the brackets in words unescaped."""
-    if isinstance(tree, str):
-        return escape(tree)
-    return f"({escape(tree.label())} {' '.join(map(_bracketed, tree))})"

@@ -5,10 +5,6 @@ from collections.abc import Callable
 import click
 
 from srltk.cli import options
-from srltk.formats.files import display_name
-from srltk.formats.records import Record, read_records
-from srltk.runtime.errors import InputError
-from srltk.srl.predicates import completed, has_gold_arguments, only
 
 checkpoints = click.option(
     "--checkpoints",
@@ -33,10 +29,3 @@ def split(name: str, purpose: str) -> Callable[[Callable[..., None]], Callable[.
     return click.option(
         f"--{name}", required=True, type=click.Path(), help=f"Annotated records to {purpose}."
     )
-
-
-def read_split(path: str, encoding: str) -> list[Record]:
-    records = only(read_records([path], encoding), lambda predicate: "gold" in predicate)
-    if not has_gold_arguments(records):
-        raise InputError(f'{display_name(path)}: this is empty, or has no "gold" arguments')
-    return completed(records)

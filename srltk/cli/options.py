@@ -78,17 +78,6 @@ def refuse_overwriting(output: str | None, inputs: list[str]) -> None:
         raise InputError(f"{output}: this is also the input, which would be lost; name another -o")
 
 
-def instead_of(*names: str) -> None:
-    """Refuse the options that -m takes the place of."""
-    ctx = click.get_current_context()
-    for option in ctx.command.params:
-        if (
-            option.name in names
-            and ctx.get_parameter_source(option.name) != ParameterSource.DEFAULT
-        ):
-            raise click.UsageError(f"-m sets {option.opts[0]} already; leave one out")
-
-
 def _known_encoding(_: click.Context, __: click.Parameter, name: str) -> str:
     try:
         "".encode(name)  # unlike a look-up, this refuses codecs such as base64

@@ -1,107 +1,102 @@
-"""Running a stage over a stream of records, a batch at a time, in constant memory."""
+"""The options and the loop of a command that streams records, in constant memory."""
 
 import fcntl
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from srltk.cli import options
 from srltk.formats.files import write_items
-from srltk.formats.records import Record, dump_record, parse_record, record_lines
-from srltk.runtime.errors import InputError
+from srltk.formats.records import Record, record_lines
 from srltk.runtime.messages import note, progress
-from srltk.runtime.sharding import Shard, take_shard
+from srltk.runtime.sharding import Shard, batches, take_shard
+from srltk.srl.model import Model, Pipeline
+from srltk.srl.records.jobs import Done, Job, Line, dump_records
 
 if TYPE_CHECKING:
     from srltk.runtime.workers import Workers
 
-Stage = Callable[[list[Record]], Any]  # it changes the records in place
-Writer = Callable[[Record], bytes]
-Line = tuple[Any, ...]  # its place, its text, and whatever else the reader takes
-
-# A model's support vectors are walked once per batch, so stages with one take more at a time.
-SMALL_BATCH, LARGE_BATCH = 50, 1000
-_BATCH_CHARACTERS = 2**25
+BATCH = 400  # sentences: enough to spread the cost of each call to NumPy
+_BATCH_CHARACTERS = 2**23
 _PIPE_BYTES = 2**20
-
-
-class Job(NamedTuple):
-    stage: Stage
-    write: Writer = dump_record
-    read: Callable[..., Record] = parse_record
-
-    def run(self, lines: list[Line]) -> list[bytes]:
-        records = [self.read(*line) for line in lines]
-        try:
-            self.stage(records)
-            return list(map(self.write, records))
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            if len(lines) > 1:  # find the line at fault
-                self.run(lines[: len(lines) // 2])
-                self.run(lines[len(lines) // 2 :])
-                raise
-            cause = error if isinstance(error, InputError) else _malformed(error)
-            raise InputError(f"{lines[0][0]}: {cause}") from None
-
-
-def _malformed(error: Exception) -> str:
-    return f"a field that a stage adds is missing or malformed ({error!r}); rerun the stages"
 
 
 def stream_options(command: Callable[..., None]) -> Callable[..., None]:
     """The arguments of `run_stage` that come from the user."""
-    for option in (options.shard, options.encoding, options.output, options.files):
+    skip_bad = click.option(
+        "--skip-bad", is_flag=True, help="Pass on a bad sentence unlabelled, and count it."
+    )
+    for option in (skip_bad, options.shard, options.encoding, options.output, options.files):
         command = option(command)
     return command
 
 
 def run_stage(
     job: Job,
-    size: int,
     files: list[str],
     output: str,
     encoding: str,
     shard: Shard | None,
+    skip_bad: bool,
     split: Callable[[list[str], str], Iterable[Line]] = record_lines,
     workers: "Workers | None" = None,
+    convert: Callable[[Iterator[bytes]], Iterator[bytes]] = iter,
+    characters: int = _BATCH_CHARACTERS,
 ) -> None:
     if shard:
         options.refuse_overwriting(output, files)
     # With Linux's usual 64 KB between them, stages leave cores idle while they wait on each other.
     with suppress(AttributeError, OSError):  # not Linux, or not a pipe
         fcntl.fcntl(sys.stdout, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-    lines = take_shard(split(files, encoding), shard)
-    work = batches(lines, size)
-    write_items(output, counted(workers.map(Job.run, job, work) if workers else map(job.run, work)))
-
-
-def batches(lines: Iterable[Line], size: int) -> Iterator[list[Line]]:
-    batch, characters = [], 0
-    for line in lines:
-        batch.append(line)
-        characters += len(line[1])
-        if len(batch) == size or characters > _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
-
-
-def counted(results: Iterable[list[bytes]]) -> Iterator[bytes]:
+    job = job._replace(skip_bad=skip_bad)
+    work = batches(take_shard(split(files, encoding), shard), characters, BATCH)
+    results = workers.map(Job.run, job, work) if workers else map(job.run, work)
     name = click.get_current_context().info_name or ""
-    item = None
-    for item in progress((item for items in results for item in items), name, "sentences"):
-        yield item
-    if item is None:
+    write_items(output, convert(iter(progress(_reported(results, name), name, "sentences"))))
+
+
+def _reported(results: Iterable[Done], name: str) -> Iterator[bytes]:
+    counts: Counter[str] = Counter()
+    firsts: dict[str, str] = {}
+    total = 0
+    for items, remarks in results:
+        total += len(items)
+        for remark, which in remarks:
+            counts[remark] += 1
+            firsts.setdefault(remark, which)
+        yield from items
+    if not total:
         note(f"{name} was given no sentences")
+    for remark, count in counts.items():
+        note(f"{count:,} of {total:,} sentences {remark}; the first is {firsts[remark]}")
 
 
-def candidate_output(command: Callable[..., None]) -> Callable[..., None]:
-    """The arguments of `candidate_writer`."""
+def model_or(path: str | None, pipeline: Pipeline, *replaced: str) -> Model:
+    """The stored settings or else those of the options, which -m takes the place of."""
+    if path is None:
+        return Model([pipeline])
+    options.refuse_unused("with -m, which sets it already", *replaced)
+    return Model.load(path, learners=False)
+
+
+to_option = click.option(
+    "--to",
+    type=click.Choice(["jsonl", "tk"]),
+    default="jsonl",
+    show_default=True,
+    help="Write records, or SVM-light-TK example lines.",
+)
+
+
+def candidate_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The arguments of `run_candidate_stage` that come from the user."""
     for option in (
+        stream_options,
         click.option(
             "--role", metavar="ROLE", help="With --to tk: label this role +1, all else -1."
         ),
@@ -116,20 +111,20 @@ def candidate_output(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-to_option = click.option(
-    "--to",
-    type=click.Choice(["jsonl", "tk"]),
-    default="jsonl",
-    show_default=True,
-    help="Write records, or SVM-light-TK example lines.",
-)
-
-
-def candidate_writer(to: str, task: str | None, role: str | None) -> Writer:
+def run_candidate_stage(
+    stage: Callable[[Model, list[Record]], None],
+    model: Model,
+    to: str,
+    task: str | None,
+    role: str | None,
+    **stream: Any,
+) -> None:
+    write = dump_records
     if to == "jsonl":
-        if task or role:
-            raise click.UsageError("--task and --role go with --to tk")
-        return dump_record
-    from srltk.srl.example_lines import candidate_lines
+        options.refuse_unused("without --to tk", "--task", "--role")
+    else:
+        from srltk.formats.roles import normal_role
+        from srltk.srl.records.example_lines import candidate_lines
 
-    return lambda record: "".join(candidate_lines(record, task or "boundary", role)).encode()
+        write = partial(candidate_lines, model, task or "boundary", role and normal_role(role))
+    run_stage(Job(partial(stage, model), write), **stream)

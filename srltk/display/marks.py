@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from srltk.display.writing import Writing
 from srltk.formats.records import Argument, Predicate
+from srltk.formats.writing import Writing
 from srltk.scoring.counts import NO_ROLE, ROLES_APART, mistakes
 from srltk.scoring.propositions import Extent, extent_of, record_arguments
 from srltk.syntax.tree import Tree

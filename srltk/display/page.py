@@ -13,8 +13,8 @@ from typing import Any
 import orjson
 
 from srltk.display.marks import Mark, is_clutter, marks, own_spans, why_not_drawn
-from srltk.display.writing import Writing
 from srltk.formats.records import Argument, Predicate, Record
+from srltk.formats.writing import Writing
 from srltk.scoring.counts import ROLES_APART, Counts, Scores, count_arguments, tally_record
 
 # Joined into one module, in this order.
@@ -71,8 +71,8 @@ def _sentence(record: Record) -> dict[str, Any]:
     return {
         "id": str(record.get("id", "")),
         "text": writing.text,
-        "words": writing.words,
-        "gaps": writing.gaps,
+        "words": writing.written_words(),
+        "gaps": writing.gaps(),
         "note": writing.note,
         "tree": why_not_drawn(tree) or list(nodes),
         "predicates": [_predicate(each, writing) for each in record.get("predicates", ())],

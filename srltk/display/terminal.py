@@ -8,11 +8,10 @@ from collections.abc import Iterator
 import click
 
 from srltk.display.marks import Mark, is_clutter, marks, own_spans, why_not_drawn
-from srltk.display.writing import Writing
-from srltk.formats.corpora.props_columns import CONTINUATION
 from srltk.formats.readable import bracketed
 from srltk.formats.records import Predicate, Record
-from srltk.formats.roles import PREDICATE
+from srltk.formats.roles import CONTINUATION, PREDICATE
+from srltk.formats.writing import Writing
 from srltk.scoring.propositions import Extent
 from srltk.syntax.tree import Tree
 
@@ -31,7 +30,7 @@ def record_text(record: Record, *, colour: bool = False, tree: bool = False) -> 
     """The sentence, then its predicates: listed for a user's own text, or else in brackets."""
     writing = Writing(record)
     predicates = [each for each in record.get("predicates", ()) if not is_clutter(each)]
-    words = [_inert(word) for word in writing.words]
+    words = [_inert(word) for word in writing.written_words()]
     name = [click.style(_inert(str(record["id"])), dim=True)] if "id" in record else []
     lines = ["  ".join([*name, _inert(writing.text)]).rstrip()]
     if writing.note:

@@ -8,19 +8,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from srltk.experiments.tables import Splits, beside, copied, table
+from srltk.experiments.phases import lost_arguments, on_gold_nodes
+from srltk.experiments.tables import Splits, beside, predicates_of, table
 from srltk.formats.records import Record
 from srltk.kernels.examples import Examples
-from srltk.learn.classifier import train_classifier
+from srltk.learn.classifier import best_classes, train_classifier
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.checkpoints import Checkpoints
-from srltk.runtime.compiled import Floats, Ints
 from srltk.runtime.workers import Workers
 from srltk.scoring.counts import Counts, percent
-from srltk.srl.candidates import add_candidates
-from srltk.srl.phases import gold_roles, lost_arguments, on_gold_nodes
-from srltk.srl.predicates import predicates_in
+from srltk.srl.batch import Candidates, Preparation
+from srltk.srl.candidates.gold import gold_roles
+from srltk.srl.features.hashing import Hashing
+from srltk.srl.lexicon import Lexicon
+from srltk.srl.local.model import examples_of
+from srltk.srl.model import Pipeline
 from srltk.srl.recipes import TOLERANCE, TREES
-from srltk.srl.structures import add_structures
 
 # The paper prints this table transposed; its prose has it this way round.
 PUBLISHED_TABLE_2 = {"AST1": (75.24, 75.06), "AST1m": (82.07, 77.17)}
@@ -39,9 +42,10 @@ Curves = dict[str, list[tuple[int, float]]]  # for each structure: training exam
 def table_1(splits: Splits) -> str:
     rows = []
     for split, published in PUBLISHED_TABLE_1.items():
-        roles = gold_roles(add_candidates(copied(splits[split]), "none"))
-        lost = sum(lost_arguments(tree, p) for _, tree, p in predicates_in(splits[split]))
-        counts = (len(roles) - roles.count(""), roles.count(""), len(roles), lost)
+        candidates = _candidates(splits[split], None)
+        arguments = int(gold_roles(candidates).test(bool).sum())
+        lost = lost_arguments(candidates.predicates.rows)
+        counts = (arguments, len(candidates) - arguments, len(candidates), lost)
         rows.append([_ROWS[split], *map(beside, counts, published)])
     headings = ["", "argument nodes", "other nodes", "all nodes", "arguments with no node"]
     return table("Table 1. Candidates.", headings, rows)
@@ -89,47 +93,40 @@ class _Trial:
 def _boundary_f1(splits: Splits, trial: _Trial) -> tuple[int, float]:
     """How many training examples there were, and the F1."""
     train = splits["train"][: max(round(trial.share * len(splits["train"])), 1)]
-    seen, unseen = (add_candidates(copied(records), "none") for records in (train, splits["dev"]))
-    size, counts = len(gold_roles(seen)), Counts()
-    for part in (False, True) if trial.split else (None,):
-        trees, roles = _examples(seen, trial.structure, part)
-        new_trees, new_roles = _examples(unseen, trial.structure, part)
-        wanted = np.array(new_roles, str) != ""
+    seen, unseen = (_candidates(records, trial.structure) for records in (train, splits["dev"]))
+    counts = Counts()
+    for tags in (False, True) if trial.split else (None,):
+        old, new = _only(seen, tags), _only(unseen, tags)
+        labels, wanted = gold_roles(old).test(bool), gold_roles(new).test(bool)
         found = np.zeros_like(wanted)
-        if any(roles) and new_trees:
-            found = _scores(trees, (np.array(roles) != "").astype(np.int64), new_trees)[:, 0] > 0
+        if labels.any() and len(new):
+            found = _scores(old, labels.astype(np.int64), new)[:, 0] > 0
         counts += Counts(*(int(c.sum()) for c in (found & wanted, found > wanted, found < wanted)))
-    return size, counts.f1
+    return len(seen), counts.f1
 
 
 def _role_accuracy(splits: Splits, structure: str) -> float:
-    (trees, roles), (new_trees, wanted) = (
-        _examples(on_gold_nodes(add_candidates(copied(splits[split]), "none")), structure)
-        for split in ("train", "dev")
-    )
-    if not trees or not new_trees:
+    old, new = (on_gold_nodes(_candidates(splits[split], structure)) for split in ("train", "dev"))
+    if not len(old) or not len(new):
         return 0.0
-    names, labels = np.unique(roles, return_inverse=True)
-    scores = _scores(trees, labels, new_trees)
-    best = scores.argmax(axis=1) if len(names) > 2 else (scores[:, 0] > 0) * (len(names) - 1)
-    return percent(int((names[best] == wanted).sum()), len(wanted))
+    names, labels = np.unique(gold_roles(old).tolist(), return_inverse=True)
+    best = best_classes(_scores(old, labels, new)).clip(max=len(names) - 1)
+    return percent(int((names[best] == gold_roles(new).tolist()).sum()), len(new))
 
 
-def _examples(
-    records: list[Record], structure: str, tags: bool | None = None
-) -> tuple[list[str], list[str]]:
-    """The trees and gold roles of the candidates: all, or just part-of-speech nodes, or phrases."""
-    candidates = (
-        (not tree.children[candidate["node"]], candidate.pop("ast"))
-        for _, tree, predicate in predicates_in(add_structures(records, structure))
-        for candidate in predicate["candidates"]
-    )
-    pairs = zip(candidates, gold_roles(records), strict=True)
-    kept = [(text, role) for (is_tag, text), role in pairs if tags in (None, is_tag)]
-    return [text for text, _ in kept], [role for _, role in kept]
+def _candidates(records: list[Record], structure: str | None) -> Candidates:
+    return Pipeline(structure=structure).prepare(predicates_of(records), Lexicon())
 
 
-def _scores(trees: list[str], labels: Ints, new_trees: list[str]) -> Floats:
-    examples, no_folds = Examples().plus(trees), np.zeros_like(labels)
-    svm = train_classifier(TREES, examples, labels, no_folds, tolerance=TOLERANCE).classifier.svm
-    return svm.scores(Examples().plus(new_trees))
+def _only(candidates: Candidates, tags: bool | None) -> Candidates:
+    """All of them, or just part-of-speech nodes, or just phrases."""
+    is_tag = candidates.predicates.treebank.child_counts[candidates.node] == 0
+    return candidates if tags is None else candidates.take((is_tag == tags).nonzero()[0])
+
+
+def _scores(old: Candidates, labels: Ints, new: Candidates) -> Floats:
+    def trees(candidates: Candidates) -> Examples:
+        return examples_of(candidates, Preparation(structure="any"), Hashing(), [])
+
+    fitted = train_classifier(TREES, trees(old), labels, np.zeros_like(labels), tolerance=TOLERANCE)
+    return fitted.classifier.svm.scores(trees(new))

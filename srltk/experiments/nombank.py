@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from srltk.experiments.tables import Splits, beside, copied, paragraph, table
+from srltk.experiments.phases import classification, identification, overall
+from srltk.experiments.tables import Splits, beside, paragraph, predicates_of, table
 from srltk.formats.files import FilePath
 from srltk.runtime.checkpoints import Checkpoints
 from srltk.runtime.workers import LOCAL, Workers
-from srltk.scoring.counts import Counts, score_records
+from srltk.scoring.counts import Counts
 from srltk.scoring.significance import chi_square
 from srltk.srl.features.extraction import missing_features, note_missing_features
 from srltk.srl.features.sets import feature_names
 from srltk.srl.lexicon import Lexicon
-from srltk.srl.phases import classification, identification
 from srltk.srl.recipes import RECIPES
 from srltk.srl.training import train_pipeline
 
@@ -57,7 +57,7 @@ def run(
         for step, result in zip(steps, results, strict=True)
         for split, phases in result.items()
     }
-    size = sum(len(record["predicates"]) for record in corpora["gold"]["train"])
+    size = len(predicates_of(corpora["gold"]["train"]))
     yield paragraph(f"""
         Jiang and Ng (2006), trained here on {size:,} predicates. The published figures are in
         brackets. They are for NomBank 0.8, trained on sections 02-21: over ten times the training
@@ -91,12 +91,11 @@ def _evaluate(
     names = feature_names(SYSTEMS[system].features or "")
     missing = missing_features(names, lexicon)  # `run` has said so, where the user can see it
     recipe = replace(SYSTEMS[system], features=" ".join(n for n in names if n not in missing))
-    pipeline = train_pipeline(corpora[parses]["train"], recipe, lexicon)
+    pipeline = train_pipeline(predicates_of(corpora[parses]["train"]), recipe, lexicon)
     results = {}
     for split in _TITLES:
-        records = copied(corpora[parses][split])
-        pipeline.prepare(records, lexicon)
-        classified = classification(pipeline.local_models[1], records)
-        pipeline.decode(records)
-        results[split] = [identification(records), classified, score_records(records).overall]
+        candidates = pipeline.prepare(predicates_of(corpora[parses][split]), lexicon)
+        labellings = pipeline.decode(candidates)
+        classified = classification(pipeline.local_models[1], candidates)
+        results[split] = [identification(labellings.candidates), classified, overall(labellings)]
     return results

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from srltk.experiments import marking, reranking
-from srltk.experiments.tables import Splits, paragraph
+from srltk.experiments.tables import Splits, paragraph, predicates_of
 from srltk.formats.files import FilePath
 from srltk.runtime.checkpoints import Checkpoints
 from srltk.runtime.workers import LOCAL, Workers
@@ -18,7 +18,7 @@ def run(
 ) -> Iterator[str]:
     """The report's blocks, for some of the parts "marking", "curve" and "reranking"."""
     checkpoints = Checkpoints(folder, splits)
-    size = sum(len(record["predicates"]) for record in splits["train"])
+    size = len(predicates_of(splits["train"]))
     yield paragraph(f"""
         Moschitti, Pighin and Basili (2006), trained here on {size:,} predicates. The published
         figures and their WSJ sections are in brackets. They are for the CoNLL-2005 data, with

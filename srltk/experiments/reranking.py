@@ -5,23 +5,26 @@ set's n-best lists are jackknifed instead, and stand in for its section 12.
 """
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import replace
-from functools import partial
 from itertools import product
 
-from srltk.experiments.tables import Splits, beside, copied, table
+import numpy as np
+
+from srltk.experiments.phases import overall
+from srltk.experiments.tables import Splits, beside, predicates_of, table
 from srltk.formats.records import Record
 from srltk.runtime.checkpoints import Checkpoints
 from srltk.runtime.workers import Workers
-from srltk.scoring.counts import Counts, count_arguments, score_records
+from srltk.srl.batch import Labellings, Preparation
 from srltk.srl.lexicon import Lexicon
-from srltk.srl.nbest import add_nbest
-from srltk.srl.predicates import predicates_in
-from srltk.srl.preferences import labelling_f1, preferences
+from srltk.srl.local.training import Trained
 from srltk.srl.recipes import RECIPES, Recipe, Reranking
-from srltk.srl.reranker import train_reranker
-from srltk.srl.structures import PROPOSITION_STRUCTURES
-from srltk.srl.training import prepared_pipeline, train_local_models
+from srltk.srl.records import reading, writing
+from srltk.srl.rerank.preferences import preferences, qualities
+from srltk.srl.rerank.reranker import reranker_inputs, train_reranker
+from srltk.srl.rerank.structures import PROPOSITION_STRUCTURES
+from srltk.srl.training import train_local_models, untrained
 
 RECIPE = RECIPES["moschitti"]
 _RERANKING = RECIPE.reranking or Reranking()
@@ -75,35 +78,38 @@ def table_4(lists: Splits, checkpoints: Checkpoints, workers: Workers) -> str:
 
 
 def _search(shared: tuple[Splits, Workers], recipe: Recipe) -> Splits:
-    splits, workers = shared
-    lists = {split: copied(records) for split, records in splits.items()}
-    pipeline = prepared_pipeline(lists["train"], recipe, Lexicon())
-    for split in ("dev", "test"):
-        pipeline.prepare(lists[split], Lexicon())
-    for trained in train_local_models(lists["train"], recipe, workers):
-        trained.jackknife(lists["train"])
-        trained.model.apply(lists["dev"] + lists["test"])
-    for records in lists.values():
-        for *_, predicate in predicates_in(add_nbest(records, recipe.decoding)):
-            used = {node for labelling in predicate["nbest"] for node, _ in labelling["nodes"]}
-            predicate["candidates"] = [c for c in predicate["candidates"] if c["node"] in used]
-    return lists
+    """The records with their lists, and with just the candidates that those use."""
+    splits, workers = deepcopy(shared[0]), shared[1]
+    pipeline, lexicon, trained = untrained(recipe), Lexicon(), list[Trained]()
+    for split, records in splits.items():
+        candidates = pipeline.prepare(predicates_of(records), lexicon)
+        trained = trained or train_local_models(candidates, recipe, lexicon, workers)
+        for each in trained:
+            candidates = (each.jackknife if split == "train" else each.model.apply)(candidates)
+        labellings = pipeline.search(candidates)
+        used = candidates.take(np.unique(labellings.choices.candidate))
+        writing.write_candidates(used, recipe.pruning)
+        writing.write_features(used, pipeline.preparation(lexicon), [])
+        writing.write_nbest(labellings, lexicon)
+    return splits
+
+
+def _lists(records: list[Record], inputs: Preparation) -> Labellings:
+    return reading.read_labellings(predicates_of(records), inputs)
 
 
 def _described(records: list[Record]) -> Iterator[float]:
-    predicates = [predicate for *_, predicate in predicates_in(records)]
-    yield sum(len(predicate["nbest"]) for predicate in predicates)
-    yield 2 * sum(len(preferences(predicate)) for predicate in predicates)
-    yield score_records(records).overall.f1
-    best = ((p["gold"], max(p["nbest"], key=partial(labelling_f1, p))) for p in predicates)
-    yield sum((count_arguments(gold, each["arguments"]) for gold, each in best), Counts()).f1
+    labellings = _lists(records, Preparation())
+    yield len(labellings)
+    yield 2 * len(preferences(labellings)[0])
+    yield overall(labellings).f1
+    yield overall(replace(labellings, score=qualities(labellings))).f1
 
 
 def _f1(lists: Splits, step: tuple[str, str]) -> float | None:
     """None if there is nothing to learn from."""
     name, training = step
     records = [record for split in training.split(" + ") for record in lists[split]]
-    if not any(preferences(predicate) for *_, predicate in predicates_in(records)):
-        return None
-    reranker = train_reranker(records, RERANKERS[name])
-    return score_records(reranker.apply(copied(lists["test"]))).overall.f1
+    inputs = reranker_inputs(RERANKERS[name], untrained(RECIPE).preparation(Lexicon()))
+    reranker = train_reranker(_lists(records, inputs), RERANKERS[name], inputs)
+    return overall(reranker.apply(_lists(lists["test"], inputs))).f1 if reranker else None

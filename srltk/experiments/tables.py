@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 from textwrap import fill
 
 from srltk.formats.records import Record
+from srltk.srl.batch import Predicates
+from srltk.srl.records.annotated import annotated_predicates
 
 Splits = dict[str, list[Record]]  # annotated records under "train", "dev" and "test"
 
 
-def copied(records: list[Record]) -> list[Record]:
-    """For a step to prepare, leaving the records as the next step expects them."""
-    return [record | {"predicates": list(map(dict, record["predicates"]))} for record in records]
+def predicates_of(records: list[Record]) -> Predicates:
+    """Those that are annotated."""
+    return Predicates.of(annotated_predicates(records))
 
 
 def beside(ours: float, published: float | None) -> str:

@@ -18,6 +18,7 @@ from srltk.runtime.errors import InputError
 Lexicon = dict[str, Any]
 Frame = dict[str, Any]
 
+_KINDS = {"n": "noun", "j": "adjective"}
 _MORPHOLOGY = "nombank-morph.dict"
 _NOMLEX = "NOMLEX-plus-clean"  # the other two versions hold counts from the annotated corpus
 # All of a roleset that comes before its examples.
@@ -71,13 +72,15 @@ def _add_frames(frames: dict[str, dict[str, Frame]], rolesets: list[Element]) ->
     nombank = any(roleset.get("source", "").startswith("verb-") for roleset in rolesets)
     for roleset in rolesets:
         name, frame = roleset.get("id", ""), _frame(roleset)
-        parts_of_speech = {alias.get("pos") for alias in roleset.iter("alias")}
-        if parts_of_speech:
-            if "n" in parts_of_speech:
-                source = name if "v" in parts_of_speech else ""
-                frames.setdefault("noun", {}).setdefault(name, {**frame, "source": source})
-            if parts_of_speech != {"n"}:
-                frames.setdefault("verb", {})[name] = frame
+        words: dict[str, list[str]] = defaultdict(list)
+        for alias in roleset.iter("alias"):
+            words[_KINDS.get(alias.get("pos", ""), "verb")].append(alias.text or "")
+        if words:
+            for kind, aliases in words.items():
+                entry = frame | {"words": aliases}
+                if kind == "noun":
+                    entry["source"] = name if "verb" in words else ""
+                frames.setdefault(kind, {}).setdefault(name, entry)
         elif nombank:
             source = roleset.get("source", "").removeprefix("verb-")
             frames.setdefault("noun", {})[name] = {**frame, "source": source}
@@ -103,7 +106,8 @@ def _frame(roleset: Element) -> Frame:
             "theta": next(filter(None, thetas), "").capitalize() or function,
         }
     numbers = _VERBNET_CLASS.findall(" ".join(classes))
-    return {"roles": roles, "classes": list(dict.fromkeys(numbers))}
+    sense = " ".join(roleset.get("name", "").split())
+    return {"sense": sense, "roles": roles, "classes": list(dict.fromkeys(numbers))}
 
 
 def _read_morphology(member: Member) -> dict[str, str]:

@@ -12,6 +12,20 @@ def _from_format_1(data: Data) -> None:
         old = svm["settings"]
         terms = [{"input": name, **old[name]} for name in ("trees", "vectors") if old[name]]
         svm["settings"] = {"terms": terms, "product": old["product"]}
+    if "pipelines" in data:
+        _labeller_from_format_1(data)
+
+
+def _labeller_from_format_1(data: Data) -> None:
+    """Its features were hashed to 31 bits, and it kept none of their names."""
+    data["parser"] = None
+    for pipeline in data["pipelines"]:
+        local_models = pipeline["local_models"]
+        pipeline["features_of"] = {
+            each["task"]: each["inputs"]["features"] for each in local_models
+        }
+        for model in filter(None, [*local_models, pipeline["reranker"]]):
+            model["hashing"] = {"indices": 2**31 - 17}
 
 
 # Each changes, in place, the data of the format that it is listed under to that of the next.

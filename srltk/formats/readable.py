@@ -2,28 +2,51 @@
 
 from collections.abc import Iterable, Iterator
 
-from srltk.formats.corpora.columns import arguments_of, labelled_spans
-from srltk.formats.corpora.props_columns import LabelledSpan
-from srltk.formats.records import Record, words_of
+from srltk.formats.corpora.columns import arguments_of
+from srltk.formats.records import Predicate, Record
+from srltk.formats.roles import CONTINUATION
+from srltk.formats.writing import Writing
+
+
+def worth_reading(record: Record) -> list[Predicate]:
+    """Not auxiliaries, nor predicates that are known to have no arguments."""
+    return [
+        predicate
+        for predicate in record.get("predicates", ())
+        if predicate.get("arguments", predicate.get("gold")) != []
+        and not predicate.get("auxiliary")
+    ]
 
 
 def write_readable(records: Iterable[Record]) -> Iterator[bytes]:
     """A sentence without predicates is one line of plain words."""
     for record in records:
-        labellings = [labelled_spans(arguments_of(p)) for p in record.get("predicates", [])]
-        words = words_of(record)
-        yield "".join(_line(words, spans) for spans in labellings or [[]]).encode()
+        writing = Writing(record)
+        lines = [readable_line(writing, predicate) for predicate in worth_reading(record)]
+        yield "".join(f"{line}\n" for line in lines or [" ".join(writing.text.split())]).encode()
 
 
-def _line(words: list[str], spans: list[LabelledSpan]) -> str:
-    text = bracketed(words, [(start, end, f"[{label}", "]") for label, start, end in spans])
-    return " ".join(text.splitlines()) + "\n"
+def readable_line(writing: Writing, predicate: Predicate) -> str:
+    """A user's own text stays as it was written, and shows what the roles mean."""
+    brackets = []
+    for argument in arguments_of(predicate):
+        meaning = f" {argument['meaning']}:" if writing.offsets and "meaning" in argument else ""
+        for piece, (start, end) in enumerate(sorted(argument["spans"])):
+            label = CONTINUATION + argument["role"] if piece else argument["role"] + meaning
+            brackets.append((start, end, f"[{label}", "]"))
+    words = _with_brackets(writing.written_words(), brackets)
+    text = "".join(map(str.__add__, writing.gaps(), [*words, ""]))
+    return " ".join(text.split() if writing.offsets else text.splitlines())
 
 
 def bracketed(words: list[str], brackets: Iterable[tuple[int, int, str, str]]) -> str:
     """Each is a start, an end, an opening and a closing. Of equal spans, the last is outermost."""
+    return " ".join(_with_brackets(words, brackets))
+
+
+def _with_brackets(words: list[str], brackets: Iterable[tuple[int, int, str, str]]) -> list[str]:
     shown = list(words)
     for start, end, opening, closing in sorted(brackets, key=lambda each: each[1] - each[0]):
         shown[start] = f"{opening} {shown[start]}"
         shown[end - 1] += closing
-    return " ".join(shown)
+    return shown

@@ -5,17 +5,18 @@ from typing import Any
 
 import orjson
 
+from srltk.formats.advice import advice_for
 from srltk.formats.files import FilePath, display_name, read_lines
-from srltk.runtime.errors import MAX_NBEST, InputError, located
-from srltk.syntax.tree import Tree, parse_tree
+from srltk.formats.roles import normal_role
+from srltk.runtime.errors import MAX_NBEST, InputError, PipeError, located
+from srltk.syntax.tree import FAILED_PARSE, Tree, parse_tree
 
 FORMAT_VERSION = 1
 Record = dict[str, Any]
 Predicate = dict[str, Any]
 Argument = dict[str, Any]
 KINDS = ("verb", "noun", "adjective", "other")
-_PREPARED = {"pruning": str, "structure": str, "features": str, "later": list, "lexicon": dict}
-_ARRAY = "this is a JSON array; records are one to a line, as from jq -c '.[]'"
+_CUT_OFF = "the input is cut off inside a record; did the stage before this one fail?"
 
 
 def read_records(paths: Iterable[FilePath], encoding: str = "utf-8") -> Iterator[Record]:
@@ -37,13 +38,22 @@ def parse_record(where: str, line: str) -> Record:
         try:
             record = orjson.loads(line)
         except orjson.JSONDecodeError as error:
+            if line.lstrip().startswith("{") and not line.endswith("\n"):
+                raise PipeError(_CUT_OFF) from None
             raise InputError(_why_not_json(line, error)) from None
+        if not isinstance(record, dict) or not {"tree", "skipped_because"} & record.keys():
+            raise InputError(f'a record is a JSON object with a "tree"; {advice_for(line)}')
         check_record(record)
     return record
 
 
 def dump_record(record: Record) -> bytes:
-    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+    try:
+        return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+    except orjson.JSONEncodeError as error:
+        if "Recursion" not in str(error):
+            raise
+        raise InputError("a field of the record is nested more than 250 deep") from None
 
 
 def words_of(record: Record) -> list[str]:
@@ -52,24 +62,15 @@ def words_of(record: Record) -> list[str]:
 
 
 def _why_not_json(line: str, error: orjson.JSONDecodeError) -> str:
-    start = line.lstrip()
-    if "|BT|" in start and not start.startswith("{"):
-        return "this is an SVM-light-TK line, not a record; svm_learn and svm_classify read those"
-    if start.startswith("("):
-        return "this is a tree, not a record; run 'srltk convert --from brackets' first"
-    if start.startswith("["):
-        return _ARRAY
-    if not start.startswith("{"):
-        return "this is not a record; 'srltk convert --from FORMAT' makes records"
-    if not line.endswith("\n"):
-        return "the input is cut off inside a record; did the stage before this one fail?"
+    if not line.lstrip().startswith("{") or line.strip() == "{":
+        return f"not a record: {advice_for(line)}"
     return f"broken JSON at column {error.colno} ({error.msg}); a record takes exactly one line"
 
 
 def check_record(record: Any) -> None:
-    """Refuse a record whose core fields no stage could use."""
-    if isinstance(record, list):
-        raise InputError(_ARRAY)
+    """Refuse a record whose core fields no stage could use, and give its roles one spelling."""
+    if isinstance(record, dict) and "skipped_because" in record:
+        record.setdefault("tree", FAILED_PARSE)
     if not isinstance(record, dict) or not isinstance(record.get("tree"), str):
         raise InputError('a record is a JSON object with a bracketed "tree"')
     if record.get("format", FORMAT_VERSION) != FORMAT_VERSION:
@@ -84,8 +85,6 @@ def check_record(record: Any) -> None:
         raise InputError('"predicates" must be a list of objects')
     for predicate in predicates:
         _check_predicate(predicate, length)
-        if "candidates" in predicate:
-            _check_candidates(predicate, tree)
         if "nbest" in predicate:
             _check_nbest(predicate, tree)
 
@@ -96,63 +95,30 @@ def _check_predicate(predicate: Predicate, length: int) -> None:
         raise InputError(
             f'a predicate\'s "token" is {token!r}, not a whole number from 0 to {length - 1}'
         )
-    for field in ("lemma", "gold_roleset"):
+    for field in ("lemma", "roleset", "sense", "gold_roleset"):
         if not isinstance(predicate.get(field, ""), str):
             raise InputError(f'the "{field}" of token {token} must be a string')
     if predicate.get("kind", "verb") not in KINDS:
         raise InputError(f'the "kind" of token {token} must be one of {", ".join(KINDS)}')
-    own = predicate.get("gold_predicate_spans", [])
-    if own != [] and not _all_fit([{"role": "V", "spans": own}], length):
-        raise InputError(f'the "gold_predicate_spans" of token {token} are not within the tree')
+    if type(predicate.get("confidence", 0)) not in (int, float):
+        raise InputError(f'the "confidence" of token {token} must be a number')
+    for field in ("spans", "gold_predicate_spans"):
+        own = predicate.get(field, [])
+        if own != [] and not _all_fit([{"role": "V", "spans": own}], length):
+            raise InputError(f'the "{field}" of token {token} are not within the tree')
     for field in ("gold", "arguments"):
-        if not _all_fit(predicate.get(field, []), length):
+        if field in predicate and not _all_fit(predicate[field], length):
             raise InputError(
                 f'each of "{field}" at token {token} needs a "role" and "spans" such as '
                 f"[[0, 1]], within the tree's {length} words"
             )
 
 
-def _check_candidates(predicate: Predicate, tree: Tree) -> None:
-    try:
-        sound = _is_prepared(predicate["prepared"]) and _candidates_fit(predicate, tree)
-    except (LookupError, TypeError, AttributeError):
-        sound = False
-    if not sound:
-        raise InputError(
-            f'the "candidates" or "prepared" of token {predicate["token"]} are not as the stages '
-            "write them for this tree; remove them and run 'srltk extract-ast' again"
-        )
-
-
-def _is_prepared(prepared: dict[str, Any]) -> bool:
-    needed = ("pruning", "later", "lexicon") if "features" in prepared else ("pruning",)
-    present = _PREPARED.keys() & {*needed, *prepared}
-    are_typed = all(type(prepared[name]) is _PREPARED[name] for name in present)
-    return are_typed and _is_list_of(str, prepared.get("later", []))
-
-
-def _candidates_fit(predicate: Predicate, tree: Tree) -> bool:
-    """Whatever "prepared" says that the stages added must be there."""
-    prepared, candidates = predicate["prepared"], predicate["candidates"]
-    has_tree, tabs = "structure" in prepared, len(prepared.get("features", "").split()) - 1
-    above = set(tree.ancestors(tree.tag_nodes[predicate["token"]])[1:])
-    return type(candidates) is list and all(
-        (node := c["node"]) >= 0
-        and node not in above
-        and c["span"] == [tree.starts[node], tree.ends[node]]
-        and (not has_tree or c["ast"].startswith("("))
-        and (tabs < 0 or c["features"].count("\t") == tabs)
-        and 0 <= c.get("boundary", 0) <= 1
-        and ("roles" not in c or all(0 <= p <= 1 for p in c["roles"].values()))
-        for c in candidates
-    )
-
-
 def _check_nbest(predicate: Predicate, tree: Tree) -> None:
     nbest, token = predicate["nbest"], predicate["token"]
     if not _is_list_of(dict, nbest) or len(nbest) > MAX_NBEST:
         raise InputError(f'"nbest" at token {token} must be a list of up to {MAX_NBEST:,} objects')
-    nodes = {c["node"] for c in predicate.get("candidates", ())} or range(len(tree.labels))
+    nodes = range(len(tree.labels))
     for labelling in nbest:
         numbers = (labelling.get(name, 0) for name in ("probability", "log_probability", "score"))
         chosen = labelling.get("nodes", [])
@@ -177,6 +143,7 @@ def _all_fit(arguments: Any, length: int) -> bool:
             role, spans = argument["role"], argument["spans"]
             if not (type(role) is str and role and type(spans) is list and spans):
                 return False
+            argument["role"] = normal_role(role)
             for start, end in spans:
                 if not (type(start) is int is type(end) and 0 <= start < end <= length):
                     return False

@@ -5,9 +5,12 @@ A writer turns records into one item of bytes for each sentence, for `files.writ
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from heapq import nlargest
 from inspect import Parameter, signature
+from itertools import islice
 from typing import Any
 
+from srltk.formats.bio import write_bio
 from srltk.formats.brackets import read_brackets, write_brackets
 from srltk.formats.corpora.conll2005 import read_conll2005, write_conll2005
 from srltk.formats.corpora.conll2012 import read_conll2012, write_conll2012
@@ -18,8 +21,11 @@ from srltk.formats.corpora.parses import with_parses
 from srltk.formats.corpora.propbank import read_propbank
 from srltk.formats.corpora.props import read_props, write_props
 from srltk.formats.files import FilePath
-from srltk.formats.readable import write_readable
+from srltk.formats.readable import worth_reading, write_readable
 from srltk.formats.records import Record, dump_record, read_records
+from srltk.formats.spreadsheet import read_csv, write_csv
+from srltk.runtime.errors import InputError
+from srltk.runtime.sharding import Shard
 
 READERS: dict[str, Callable[..., Iterator[Record]]] = {
     "jsonl": read_records,
@@ -30,6 +36,7 @@ READERS: dict[str, Callable[..., Iterator[Record]]] = {
     "conll2012": read_conll2012,
     "props": read_props,
     "ewt": read_ewt,
+    "csv": read_csv,
 }
 WRITERS: dict[str, Callable[[Iterable[Record]], Iterator[bytes]]] = {
     "jsonl": lambda records: map(dump_record, records),
@@ -38,6 +45,8 @@ WRITERS: dict[str, Callable[[Iterable[Record]], Iterator[bytes]]] = {
     "conll2005": write_conll2005,
     "conll2012": write_conll2012,
     "readable": write_readable,
+    "csv": write_csv,
+    "bio": write_bio,
 }
 
 
@@ -61,6 +70,12 @@ def read_corpus(
     return records if parses is None else with_parses(records, parses, encoding)
 
 
+def write_corpus(name: str, records: Iterable[Record], shard: Shard | None) -> Iterator[bytes]:
+    """Only the first shard has a header, so that `cat` joins them."""
+    items = WRITERS[name](records)
+    return islice(items, 1, None) if name == "csv" and shard and shard.number > 1 else items
+
+
 def options_of(name: str) -> dict[str, bool]:
     """The options that a reader understands, and whether it needs each."""
     _, *parameters = signature(READERS[name]).parameters.values()
@@ -76,3 +91,15 @@ def without_answers(record: Record) -> Record:
         for predicate in record["predicates"]
     ]
     return {**record, "predicates": predicates}
+
+
+def least_confident(records: Iterable[Record], count: int) -> list[Record]:
+    """The sentences in which the most answers are likely to be wrong, worst first."""
+
+    def doubt(record: Record) -> float:
+        return sum(1 - predicate.get("confidence", 1) for predicate in worth_reading(record))
+
+    chosen = nlargest(count, records, doubt)
+    if chosen and not doubt(chosen[0]):
+        raise InputError("no predicate has a \"confidence\"; run 'srltk label' first")
+    return chosen

@@ -27,3 +27,7 @@ def sentence_texts(paths: Iterable[FilePath], encoding: str) -> Iterator[tuple[s
 
 def parse_sentence(where: str, text: str, tree_id: str) -> Record:
     return tree_record(where, text, tree_id) if tree_id else parse_record(where, text)
+
+
+def read_sentences(paths: Iterable[FilePath], encoding: str) -> Iterator[Record]:
+    return (parse_sentence(*each) for each in sentence_texts(paths, encoding))

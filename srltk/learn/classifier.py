@@ -18,6 +18,11 @@ from srltk.runtime.messages import progress
 from srltk.runtime.workers import LOCAL, Workers
 
 
+def best_classes(scores: Floats) -> Ints:
+    """With two classes there is one function, which is positive for the second."""
+    return (scores[:, 0] > 0).astype(np.int64) if scores.shape[1] == 1 else scores.argmax(axis=1)
+
+
 @dataclass(frozen=True)
 class SvmClassifier:
     """With two classes there is one function, for the second; otherwise one for each."""

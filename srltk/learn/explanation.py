@@ -69,7 +69,7 @@ class Explainer:
         terms = [
             term
             for kind in {term.kind for term in found}
-            for term in _extremes([term for term in found if term.kind == kind], most)
+            for term in extremes([term for term in found if term.kind == kind], most)
         ]
         terms.sort(key=lambda term: (-term.weight, term.text))
         score = None if self.scores is None else float(self.scores[function])
@@ -79,7 +79,7 @@ class Explainer:
         trees = [part.inner for _, part in _channels(kernel, TreeKernel)]
         if self.svm.settings.trees:
             return all(map(is_searchable, trees))
-        return bool(len(self.input)) and self._is_polynomial()
+        return bool(len(self.input) or self.names) and self._is_polynomial()
 
     def _is_polynomial(self) -> bool:
         vectors = self.svm.settings.vectors
@@ -115,11 +115,23 @@ class Explainer:
 
         For a linear kernel that is weight times value, and for binary features the Shapley value.
         """
+        if not len(self.input) and not self.names:
+            return
         weights, counts, given = self._of_items(part, coefficients)
         vectors, settings = self.examples.vectors, self.svm.settings.vectors
-        if given is None or settings is None:
-            return
+        assert settings
         rows, totals = vectors.rows(), dict[int, Floats]()
+        if given is None:  # what each named feature would add if it were the only one
+            indices, places = np.unique(vectors.columns, return_inverse=True)
+            alone = weights[rows] * _slopes(vectors.values, settings) * vectors.values
+            found = zip(
+                indices.tolist(),
+                np.bincount(places, alone).tolist(),
+                np.bincount(places, counts[rows]).astype(int).tolist(),
+                strict=True,
+            )
+            yield from (each for each in found if each[0] in self.names)
+            return
         for item in np.flatnonzero(given[: vectors.height]).tolist():
             _, indices, values = vectors.take(np.array([item]))
             shared = np.flatnonzero(np.isin(vectors.columns, indices))
@@ -158,7 +170,7 @@ def _slopes(dots: Floats, s: VectorSettings) -> Floats:
     return s.scale * (bases[:, None] ** powers) @ (s.constant ** powers[::-1])
 
 
-def _extremes(terms: list[Term], most: int) -> list[Term]:
+def extremes(terms: list[Term], most: int) -> list[Term]:
     terms = sorted(terms, key=lambda term: -abs(term.weight))
     return [t for t in terms if t.weight > 0][:most] + [t for t in terms if t.weight < 0][:most]
 

@@ -75,7 +75,7 @@ class Svm:
         spans = np.column_stack([np.append(0, breaks), np.append(breaks, len(data["trees"]))])
         forest, roots = Forest().plus(data["trees"].tobytes(), spans[: tree_starts[-1]])
         indices = data["indices"].astype(np.int64, copy=False)
-        values = np.require(np.broadcast_to(data["values"], indices.shape), float, "CW")
+        values = np.require(np.broadcast_to(data["values"], indices.shape), float, ["C", "W"])
         vectors = Sparse(pair_starts, indices, values)
         support = Examples(forest, tree_starts, roots, vector_starts, vectors)
         coefficients, biases = data["coefficients"], data["biases"]

@@ -15,13 +15,18 @@ class InputError(ValueError):
     """A fault that the user can mend. Commands print it as one line and exit with status 1."""
 
 
+class PipeError(InputError):
+    """A fault of an earlier stage and not of one sentence, so that skipping would hide it."""
+
+
 @contextmanager
 def located(where: str) -> Iterator[None]:
     """Put a place, usually ``file:line``, in front of any `InputError` raised inside."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{where}: {error}") from None
+        kind = PipeError if isinstance(error, PipeError) else InputError
+        raise kind(f"{where}: {error}") from None
 
 
 class BadInput:

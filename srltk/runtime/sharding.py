@@ -1,4 +1,4 @@
-"""Cutting a stream into consecutive pieces, for job arrays."""
+"""Cutting a stream into consecutive pieces, for job arrays and for workers."""
 
 import marshal
 from collections.abc import Iterable, Iterator
@@ -31,3 +31,16 @@ def take_shard(items: Iterable[T], shard: Shard | None) -> Iterator[T]:
             item = marshal.load(spool)
             if position >= first:
                 yield item
+
+
+def batches(items: Iterable[Any], characters: int, most: int | None = None) -> Iterator[list[Any]]:
+    """Of tuples whose second field is their text. Each has about this many characters, or items."""
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += len(item[1]) + 1
+        if size >= characters or len(batch) == most:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -24,7 +24,7 @@ def record_arguments(arguments: Iterable[Argument]) -> Arguments:
 def predicate_arguments(predicate: Predicate, field: str) -> Arguments:
     """A predicate's "gold" or "arguments", with the V that records leave implicit."""
     token = predicate["token"]
-    spans = predicate.get("gold_predicate_spans") if field == "gold" else None
+    spans = predicate.get("gold_predicate_spans" if field == "gold" else "spans")
     arguments = record_arguments(predicate.get(field, ()))
     arguments.add((PREDICATE, extent_of(spans) if spans else ((token, token + 1),)))
     return arguments

@@ -1,29 +1,27 @@
 """A trained labeller, or any part of one, and the file that holds it."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field, replace
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from srltk.formats.archive import read_archive, write_archive
 from srltk.formats.files import FilePath
-from srltk.formats.records import KINDS, Record
+from srltk.formats.records import KINDS
 from srltk.runtime.errors import InputError
-from srltk.srl.candidates import add_candidates
-from srltk.srl.features.extraction import add_features
-from srltk.srl.finding import Finder
+from srltk.runtime.threads import in_threads
+from srltk.srl.batch import Candidates, Labellings, Predicates, Preparation
+from srltk.srl.candidates.pruning import candidates_of
+from srltk.srl.candidates.spanning import spanning_trees
+from srltk.srl.features.extraction import digests_behind, features_of, usable_features
 from srltk.srl.lexicon import Lexicon
-from srltk.srl.limits import portions
-from srltk.srl.nbest import add_nbest
-from srltk.srl.predicates import completed, only, predicates_in
+from srltk.srl.predicates.finding import Finder
+from srltk.srl.predicates.senses import Senses
 from srltk.srl.recipes import Decoding
-from srltk.srl.senses import Senses
-from srltk.srl.structures import add_structures
 
 if TYPE_CHECKING:
-    from srltk.learn.svm import Svm
-    from srltk.srl.local import LocalModel
-    from srltk.srl.reranker import Reranker
+    from srltk.srl.local.model import LocalModel
+    from srltk.srl.rerank.reranker import Reranker
 
 
 @dataclass(frozen=True)
@@ -37,36 +35,46 @@ class Pipeline:
     decoding: Decoding | None = None
     local_models: "list[LocalModel]" = field(default_factory=list)
     reranker: "Reranker | None" = None
-    names_last: bool = False  # whether roles are named after the search; known without learners
+    # What stages know of the local models without loading them:
+    names_last: bool = False  # whether roles are named after the search
+    features_of: dict[str, list[str]] = field(default_factory=dict)  # each task's
 
-    def __post_init__(self) -> None:
-        if self.local_models:
-            object.__setattr__(self, "names_last", any(m.neighbours for m in self.local_models))
+    def with_models(self, models: "list[LocalModel]") -> "Pipeline":
+        features_of = {model.task: model.inputs.features for model in models}
+        names_last = any(model.neighbours for model in models)
+        return replace(self, local_models=models, names_last=names_last, features_of=features_of)
 
-    def prepare(self, records: list[Record], lexicon: Lexicon) -> None:
-        add_candidates(records, self.pruning or "none")
-        if self.structure:
-            add_structures(records, self.structure)
-        if self.features:
-            add_features(records, self.features, lexicon)
+    def preparation(self, lexicon: Lexicon) -> Preparation:
+        names = usable_features(self.features, lexicon)
+        digests = digests_behind(names, lexicon.digests)
+        return Preparation(self.pruning or "none", self.structure, names, digests)
 
-    def classify(self, records: list[Record]) -> None:
-        """Apply the local models, with the search first if one looks at the chosen neighbours."""
+    def prepare(self, predicates: Predicates, lexicon: Lexicon) -> Candidates:
+        candidates = candidates_of(predicates, self.pruning or "none")
+        structures = spanning_trees(candidates, self.structure) if self.structure else None
+        features = features_of(candidates, usable_features(self.features, lexicon), lexicon)
+        return replace(candidates, structures=structures, features=features)
+
+    def classify(self, candidates: Candidates) -> Candidates:
+        """Apply the local models that judge a candidate by itself."""
         for model in self.local_models:
-            if model.neighbours and self.decoding:
-                add_nbest(records, self.decoding)
-            model.apply(records)
+            candidates = candidates if model.neighbours else model.apply(candidates)
+        return candidates
 
-    def search(self, records: list[Record]) -> None:
-        """Make the n-best lists, unless `classify` had to."""
-        if not self.names_last:
-            add_nbest(records, self.decoding or Decoding())
+    def search(self, candidates: Candidates) -> Labellings:
+        from srltk.srl.search.nbest import best_labellings
 
-    def decode(self, records: list[Record]) -> None:
-        self.classify(records)
-        self.search(records)
-        if self.reranker:
-            self.reranker.apply(records)
+        return best_labellings(candidates, self.decoding or Decoding())
+
+    def name(self, labellings: Labellings) -> Labellings:
+        """Apply any role model that looks at the chosen neighbours."""
+        for model in self.local_models:
+            labellings = model.named(labellings) if model.neighbours else labellings
+        return labellings
+
+    def decode(self, candidates: Candidates) -> Labellings:
+        labellings = self.name(self.search(self.classify(candidates)))
+        return self.reranker.apply(labellings) if self.reranker else labellings
 
 
 @dataclass(frozen=True)
@@ -75,56 +83,31 @@ class Model:
     lexicon: Lexicon = field(default_factory=Lexicon)
     finder: Finder = field(default_factory=Finder)
     senses: Senses = field(default_factory=Senses)
+    parser: str | None = None  # the spaCy pipeline for text, unless the user names another
 
-    @cached_property
-    def _pipeline_of(self) -> dict[str, Pipeline]:
+    def pipeline_for(self, kind: str) -> Pipeline:
         """A kind that training never saw goes to the last pipeline."""
-        known = {kind: pipeline for pipeline in self.pipelines for kind in pipeline.kinds}
-        return {kind: known.get(kind, self.pipelines[-1]) for kind in KINDS}
+        return next((each for each in self.pipelines if kind in each.kinds), self.pipelines[-1])
 
-    def shares(self, records: list[Record]) -> Iterator[tuple[Pipeline, list[Record]]]:
-        """Each pipeline with its view of the records; changes to predicates show through."""
-        completed(records)
+    def shares(self, predicates: Predicates) -> Iterator[tuple[Pipeline, Predicates]]:
+        """Each pipeline that has any of the predicates, with those."""
         for pipeline in self.pipelines:
-            kinds = {kind for kind in KINDS if self._pipeline_of[kind] is pipeline}
-            yield pipeline, only(records, lambda predicate: predicate["kind"] in kinds)  # noqa: B023
+            kinds = [kind for kind in KINDS if self.pipeline_for(kind) is pipeline]
+            if (is_own := predicates.kind.among(*kinds)).any():
+                yield pipeline, predicates if is_own.all() else predicates.where(is_own)
 
-    def each(
-        self, stage: Callable[[Pipeline, list[Record]], Any], records: list[Record]
-    ) -> list[Record]:
-        for pipeline, share in self.shares(records):
-            stage(pipeline, share)
-        return records
-
-    def find(self, records: list[Record]) -> list[Record]:
-        """Find the predicates of records that name none, and give all predicates their senses."""
-        self.finder.apply(records)
-        self.senses.apply(records)
-        return records
-
-    def label(self, records: list[Record], keep_nbest: bool = False) -> list[Record]:
-        """Give each predicate its "arguments", in place."""
-        working = ("prepared", "candidates", *(() if keep_nbest else ("nbest", "choice")))
-        for portion in portions(self.find(records)):
-            for pipeline, share in self.shares(portion):
-                pipeline.prepare(share, self.lexicon)
-                pipeline.decode(share)
-                for *_, predicate in predicates_in(share):
-                    for name in working:
-                        predicate.pop(name, None)
-        return records
-
-    def svms(self) -> "list[tuple[str, Svm, list[str]]]":
-        """Each SVM with a name for it and the names of its classes, if it has any."""
-        found = []
+    def parts(self) -> "Iterator[tuple[str, LocalModel | Reranker]]":
+        """Each local model and re-ranker, with a name for it."""
         for pipeline in self.pipelines:
             prefix = f"{pipeline.kinds[0]}-" if len(self.pipelines) > 1 else ""
-            for model in pipeline.local_models:
-                if svm := getattr(model.classifier, "svm", None):
-                    found.append((prefix + model.task, svm, model.roles))
+            yield from ((prefix + model.task, model) for model in pipeline.local_models)
             if pipeline.reranker:
-                found.append((f"{prefix}reranker", pipeline.reranker.svm, []))
-        return found
+                yield f"{prefix}reranker", pipeline.reranker
+
+    def warm_up(self, reranker: bool = True) -> None:
+        """Do now what first use would, so that forked workers share it."""
+        parts = [part for name, part in self.parts() if reranker or "reranker" not in name]
+        in_threads(methodcaller("prepare"), [part.svm for part in parts if part.svm])
 
     def save(self, path: FilePath) -> None:
         pipelines = [
@@ -136,15 +119,8 @@ class Model:
             }
             for pipeline in self.pipelines
         ]
-        write_archive(
-            path,
-            {
-                "pipelines": pipelines,
-                "lexicon": self.lexicon.tables(),
-                "finder": self.finder,
-                "senses": self.senses,
-            },
-        )
+        data = {"pipelines": pipelines, "lexicon": self.lexicon.tables(), "parser": self.parser}
+        write_archive(path, data | {"finder": self.finder, "senses": self.senses})
 
     @staticmethod
     def load(path: FilePath, learners: bool = True) -> "Model":
@@ -152,12 +128,12 @@ class Model:
         with read_archive(path, arrays=learners) as data:
             if "pipelines" not in data:
                 raise InputError("this model is for example lines; 'srltk classify' applies it")
-            pipelines = [_restored(stored, learners) for stored in data["pipelines"]]
             return Model(
-                pipelines,
+                [_restored(stored, learners) for stored in data["pipelines"]],
                 Lexicon(**data["lexicon"]),
                 Finder(**data["finder"]),
                 Senses(**data["senses"]),
+                data["parser"],
             )
 
     @staticmethod
@@ -172,8 +148,8 @@ def _restored(data: dict[str, Any], learners: bool) -> Pipeline:
     local_models, reranker = data.pop("local_models"), data.pop("reranker")
     data["decoding"] = data["decoding"] and Decoding(**data["decoding"])
     if learners:
-        from srltk.srl.local import LocalModel
-        from srltk.srl.reranker import Reranker
+        from srltk.srl.local.model import LocalModel
+        from srltk.srl.rerank.reranker import Reranker
 
         data["local_models"] = list(map(LocalModel.restored, local_models))
         data["reranker"] = reranker and Reranker.restored(reranker)

@@ -25,6 +25,7 @@ class Decoding:
     n: int = 5
     square_none: bool = False  # whether a node that is no argument counts (1 - p)², not 1 - p
     margin: float | None = None  # drop labellings whose log-probability is this far behind
+    consistent: bool = False  # whether to keep only labellings that annotators could have given
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ RECIPES = {
             cost=2.5,
         ),
         role=Learner(QUADRATIC, "verb-role", cost=4.0),
-        decoding=Decoding(n=10, margin=3.0),
+        decoding=Decoding(n=10, margin=3.0, consistent=True),
         reranking=Reranking(None, features=True, cost=0.2),
     ),
     "nouns": Recipe(
@@ -83,7 +84,7 @@ RECIPES = {
         features="noun",
         boundary=Learner(QUADRATIC, "noun-boundary", cost=3.0),
         role=Learner(QUADRATIC, "noun-role", cost=4.0),
-        decoding=Decoding(n=10, margin=3.0),
+        decoding=Decoding(n=10, margin=3.0, consistent=True),
         reranking=Reranking(None, features=True, cost=0.2),
     ),
 }

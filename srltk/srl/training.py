@@ -1,88 +1,104 @@
-"""Training a whole labeller: the same stages as in a pipe, in one process."""
+"""Training a whole labeller: the same steps as in a pipe, in one process."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from srltk.formats.files import FilePath
 from srltk.formats.records import KINDS, Record
 from srltk.runtime.messages import note
 from srltk.runtime.workers import LOCAL, Workers
+from srltk.srl.batch import Candidates, Predicate, Predicates, Sentence
 from srltk.srl.features.extraction import note_missing_features
-from srltk.srl.features.sets import feature_names
-from srltk.srl.finding import train_finder
-from srltk.srl.lexicon import Lexicon, build_lexicon
-from srltk.srl.local_training import Trained, train_local
+from srltk.srl.features.sets import NEIGHBOUR_FEATURES, feature_names
+from srltk.srl.lexicon import Lexicon
+from srltk.srl.local.training import Lesson, Trained, train_local
 from srltk.srl.model import Model, Pipeline
-from srltk.srl.nbest import add_nbest
-from srltk.srl.predicates import annotated, completed, has_gold_arguments, only
-from srltk.srl.preferences import preferences
-from srltk.srl.recipes import DEFAULT_RECIPES, RECIPES, Learner, Recipe
-from srltk.srl.reranker import train_reranker
-from srltk.srl.senses import train_senses
+from srltk.srl.predicates.cues import word_at
+from srltk.srl.predicates.finding import Finder, train_finder, train_lemmas
+from srltk.srl.predicates.senses import train_senses
+from srltk.srl.recipes import DEFAULT_RECIPES, RECIPES, Recipe
+from srltk.srl.records.reading import kind_in, read_predicates, sentences_in
+from srltk.srl.rerank.reranker import reranker_inputs, train_reranker
 
 
 def train(
-    records: list[Record],
-    releases: Iterable[FilePath] = (),
+    sources: Sequence[list[Record]],
+    lexicon: Lexicon,
     recipe: Recipe | None = None,
     workers: Workers = LOCAL,
-    sources: Iterable[list[Record]] = (),
 ) -> Model:
     """Without a recipe, each kind of predicate gets the one that suits it.
 
-    `sources` are the same records file by file, if the files may annotate different kinds.
+    Each source, such as a file, may annotate different kinds.
     """
-    sources = sources or [records]
-    records = completed(annotated(records))
-    lexicon = build_lexicon(releases, records)
+    finder, rows = read_sources(sources, lexicon)
+    lexicon = lexicon.with_defrel(rows)
     plan = {KINDS: recipe} if recipe else {k: RECIPES[name] for k, name in DEFAULT_RECIPES.items()}
-    shares = {kinds: only(records, lambda p: p["kind"] in kinds) for kinds in plan}  # noqa: B023
-    plan = {
-        kinds: each for kinds, each in plan.items() if recipe or has_gold_arguments(shares[kinds])
-    }
+    shares = {kinds: [row for row in rows if row.kind in kinds] for kinds in plan}
+    plan = {kinds: each for kinds, each in plan.items() if any(row.gold for row in shares[kinds])}
     features = " ".join(each.features or "" for each in plan.values())
     note_missing_features(feature_names(features), lexicon)
     pipelines = [
-        replace(train_pipeline(shares[kinds], each, lexicon, workers), kinds=[*kinds])
+        replace(
+            train_pipeline(Predicates.of(shares[kinds]), each, lexicon, workers), kinds=[*kinds]
+        )
         for kinds, each in plan.items()
     ]
     needed = {table for p in pipelines for m in p.local_models for table in m.inputs.lexicon}
-    finder, senses = train_finder(sources, lexicon.frames), train_senses(records)
-    return Model(pipelines, lexicon.only(needed), finder, senses)
+    kept = lexicon.only([*sorted(needed), "rolesets", "aliases"])
+    return Model(pipelines, kept, finder, train_senses(rows, lexicon))
+
+
+def read_sources(
+    sources: Sequence[list[Record]], lexicon: Lexicon
+) -> tuple[Finder, list[Predicate]]:
+    """A finder of predicates like theirs, and those of their predicates that are annotated."""
+    texts = [list(sentences_in(r for r in records if "predicates" in r)) for records in sources]
+    finder = train_lemmas(_given_lemmas(each for text in texts for each in text), lexicon)
+    named = [read_predicates(sentences, finder) for sentences in texts]
+    # Only a sentence that lists all its predicates can teach which words are none.
+    complete = [[each for each in text if not each.record.get("gold_partial")] for text in texts]
+    finder = train_finder(finder, list(zip(complete, named, strict=True)))
+    return finder, [row for listed in named for row in listed if row.gold is not None]
+
+
+def _given_lemmas(sentences: Iterable[Sentence]) -> Iterable[tuple[str, str, str]]:
+    for tree, record in sentences:
+        for fields in record["predicates"]:
+            if "lemma" in fields:
+                yield kind_in(tree, fields), word_at(tree, fields["token"]), fields["lemma"]
 
 
 def train_pipeline(
-    records: list[Record], recipe: Recipe, lexicon: Lexicon, workers: Workers = LOCAL
+    predicates: Predicates, recipe: Recipe, lexicon: Lexicon, workers: Workers = LOCAL
 ) -> Pipeline:
-    records = [record | {"predicates": list(map(dict, record["predicates"]))} for record in records]
-    pipeline = prepared_pipeline(records, recipe, lexicon)
-    trained = train_local_models(records, recipe, workers)
-    pipeline = replace(pipeline, local_models=[each.model for each in trained])
+    pipeline = untrained(recipe)
+    candidates = pipeline.prepare(predicates, lexicon)
+    trained = train_local_models(candidates, recipe, lexicon, workers)
+    pipeline = pipeline.with_models([each.model for each in trained])
     if not recipe.reranking:
         return pipeline
     if all(each.without_fold for each in trained):
-        for each in trained:
-            each.jackknife(records)
-        add_nbest(records, recipe.decoding)
-        if any(preferences(p) for record in records for p in record["predicates"]):
-            return replace(pipeline, reranker=train_reranker(records, recipe.reranking))
+        while trained:  # which frees each fold's models as soon as they have served
+            candidates = trained.pop(0).jackknife(candidates)
+        inputs = reranker_inputs(recipe.reranking, pipeline.preparation(lexicon))
+        if reranker := train_reranker(pipeline.search(candidates), recipe.reranking, inputs):
+            return replace(pipeline, reranker=reranker)
     note("there is too little data to train a re-ranker, so the model has none")
     return pipeline
 
 
-def prepared_pipeline(records: list[Record], recipe: Recipe, lexicon: Lexicon) -> Pipeline:
-    """A pipeline without models, having prepared the records in place."""
+def untrained(recipe: Recipe) -> Pipeline:
     features = feature_names(recipe.features or "")
-    pipeline = Pipeline([*KINDS], recipe.pruning, recipe.structure, features, recipe.decoding)
-    pipeline.prepare(records, lexicon)
-    return pipeline
+    return Pipeline([*KINDS], recipe.pruning, recipe.structure, features, recipe.decoding)
 
 
-def train_local_models(records: list[Record], recipe: Recipe, workers: Workers) -> list[Trained]:
-    def folds(learner: Learner) -> int:
-        return recipe.folds if learner.kernel or recipe.reranking else 1
-
-    return [
-        train_local(task, records, learner, folds(learner), workers)
-        for task, learner in (("boundary", recipe.boundary), ("role", recipe.role))
-    ]
+def train_local_models(
+    candidates: Candidates, recipe: Recipe, lexicon: Lexicon, workers: Workers
+) -> list[Trained]:
+    pipeline, trained = untrained(recipe), []
+    later = [name for name in pipeline.features if name in NEIGHBOUR_FEATURES]
+    for name, learner in (("boundary", recipe.boundary), ("role", recipe.role)):
+        lesson = Lesson.of(name, learner, pipeline.preparation(lexicon), later)
+        folds = recipe.folds if learner.kernel or recipe.reranking else 1
+        trained.append(train_local(lesson, candidates, folds, workers))
+    return trained

@@ -6,8 +6,6 @@ not by its "'s".
 
 from functools import lru_cache
 
-from srltk.syntax.tree import Tree
-
 PUNCTUATION = frozenset({",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"})
 _LEFT, _RIGHT = 1, -1
 _NOUN_PHRASE = (_RIGHT, "NN|NNP|NNPS|NNS|NX|NML|JJR <NP $|ADJP|PRN CD JJ|JJS|RB|QP PRP|DT|WP")
@@ -44,21 +42,12 @@ _RULES = {
 _CONTENT = {"PP": ("NP", "S", "SBAR", "ADJP", "ADVP"), "SBAR": ("S",), "VP": ("VP",)}
 
 
-def find_heads(tree: Tree) -> tuple[list[int], list[int]]:
-    """Each node's head token, and its content token: "talk" in "at a talk" and "will talk"."""
-    labels = tree.labels
-    heads = tree.starts.copy()
-    contents = tree.starts.copy()
-    for node in reversed(range(len(labels))):
-        if children := tree.children[node]:
-            head, content = _choose(labels[node], *[labels[child] for child in children])
-            heads[node] = heads[children[head]]
-            contents[node] = contents[children[content]]
-    return heads, contents
-
-
 @lru_cache(maxsize=2**15)
-def _choose(label: str, *children: str) -> tuple[int, int]:
+def head_positions(production: tuple[str, ...]) -> tuple[int, int]:
+    """For a label and its children's labels: which child is the head, and which has the content."""
+    label, children = production[0], production[1:]
+    if not children:
+        return 0, 0
     head = _head_position(label, children)
     wanted = _CONTENT.get(label, ())
     return head, next((at for at, child in enumerate(children) if child in wanted), head)

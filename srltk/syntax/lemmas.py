@@ -1,6 +1,8 @@
 """Lemmas, from lemminflect's dictionary and its rules for unknown words."""
 
-from functools import lru_cache
+import sys
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 _PARTS_OF_SPEECH = {"verb": "VERB", "noun": "NOUN", "adjective": "ADJ"}
 _CLITIC_VERBS = {"'s": "be", "'re": "be", "'m": "be", "'ve": "have", "'d": "have"}
@@ -19,6 +21,22 @@ def lemmas_of(word: str, kind: str) -> tuple[str, ...]:
         return (_CLITIC_VERBS[word],)
     if kind not in _PARTS_OF_SPEECH:
         return (word,)
-    from lemminflect import getLemma
+    return tuple(filter(None, _lemmatiser()(word, _PARTS_OF_SPEECH[kind]))) or (word,)
 
-    return tuple(filter(None, getLemma(word, _PARTS_OF_SPEECH[kind]))) or (word,)
+
+@cache
+def _lemmatiser() -> Callable[[str, str], tuple[str, ...]]:
+    """lemminflect imports spaCy if it can, which takes a second, for hooks that we do not use."""
+    sys.meta_path.insert(0, _WithoutSpacy)
+    try:
+        from lemminflect import getLemma
+    finally:
+        sys.meta_path.remove(_WithoutSpacy)
+    return getLemma
+
+
+class _WithoutSpacy:
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name == "spacy":
+            raise ModuleNotFoundError(name)

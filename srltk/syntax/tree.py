@@ -26,6 +26,7 @@ _BRACKETS = re.compile(r"[()]")
 _LEAF = re.compile(r"\(([^\s()]+) ((?:\([^\s()]+\)|[^\s)])+)\)")
 _CLOSER_AS_WORD = re.compile(r"(\([^\s()]+ )\)(?=\))")
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
+_STRAIGHT_QUOTES = str.maketrans({"’": "'", "‘": "`", "“": "``", "”": "''"})
 _ESCAPE = re.compile("|".join(_ESCAPES))
 
 
@@ -37,6 +38,11 @@ def escape(word: str) -> str:
 def unescape(text: str) -> str:
     """A tree's words as people write them, with round, curly and square brackets."""
     return _ESCAPE.sub(lambda match: _ESCAPES[match[0]], text) if "B-" in text else text
+
+
+def straightened(word: str) -> str:
+    """With the treebank's quotes, so that a word processor's change no answer."""
+    return word if word.isascii() else word.translate(_STRAIGHT_QUOTES)
 
 
 class Tree:
@@ -152,7 +158,9 @@ class Tree:
 
     def has_penn_tags(self) -> bool:
         """Predicates and features go by these tags. A failed parse passes."""
-        return PENN_TAGS.issuperset(self.tags) and set(self.tags) != {UNKNOWN_TAG}
+        return PENN_TAGS.issuperset(self.tags) and (
+            len(self.tags) < 3 or set(self.tags) != {UNKNOWN_TAG}
+        )
 
     def bracketed(self, labels: dict[int, str]) -> str:
         """The text of a connected set of nodes, given in pre-order with the labels to show."""

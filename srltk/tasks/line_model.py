@@ -11,8 +11,9 @@ from srltk.formats.files import FilePath, open_output
 from srltk.formats.tk_examples import Block
 from srltk.formats.tk_loose import LooseLines
 from srltk.kernels.examples import Examples
+from srltk.learn.classifier import best_classes
 from srltk.learn.svm import Svm
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.compiled import Floats
 from srltk.runtime.errors import InputError
 from srltk.runtime.messages import note
 from srltk.runtime.sharding import Shard
@@ -25,11 +26,6 @@ if TYPE_CHECKING:
     from srltk.learn.explanation import Explainer
 
 SIGNS = ["-1", "1"]
-
-
-def best_classes(scores: Floats) -> Ints:
-    """With two classes there is one function, which is positive for the second."""
-    return (scores[:, 0] > 0).astype(np.int64) if scores.shape[1] == 1 else scores.argmax(axis=1)
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from srltk.learn.classifier import best_classes
 from srltk.runtime.compiled import Floats, Ints
 from srltk.scoring.counts import Counts, percent
-from srltk.tasks.line_model import best_classes
 from srltk.tasks.reading import Task
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from srltk.formats.records import Record, dump_record, parse_record, record_lines
+from srltk.runtime.sharding import batches
 from srltk.syntax.tree import FAILED_PARSE
 from srltk.text.parser import Parser
-from srltk.text.pieces import Piece, batches, read_pieces
+from srltk.text.pieces import BATCH_CHARACTERS, Piece, read_pieces
 from srltk.text.relation_trees import RELATION_TREES, example_line, lemmatized, relation_tree
 
 Item = tuple[Any, ...]  # plain, so that it can wait on disk for its shard
@@ -33,7 +34,7 @@ class Job(NamedTuple):
 
     def batches(self, items: Iterator[Item]) -> Iterator[list[Item]]:
         """Each has a few thousand words, however many characters the format spends on one."""
-        return batches(items) if self.source in ("text", "lines") else batches(items, 200_000)
+        return batches(items, BATCH_CHARACTERS * (1 if self.source in ("text", "lines") else 10))
 
     def run(self, items: list[Item]) -> list[Result]:
         if self.source == "jsonl":

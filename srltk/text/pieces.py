@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import chain, pairwise
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from srltk.formats.files import FilePath, decode_lines
 from srltk.formats.releases import Member, documents
 from srltk.runtime.errors import InputError
 
-T = TypeVar("T", bound=tuple[Any, ...])
-
+BATCH_CHARACTERS = 20_000
 MAX_PIECE = 10_000
 CODE_FENCE = "```"
 ITEM_MARK = r"(?:[-*+•◦▪‣·–]|\#{1,6}|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z])[.)])[ \t]"
@@ -47,19 +46,6 @@ def read_pieces(
 
 def pieces_of(text: str, document: str, *, by_line: bool = False) -> Iterator[Piece]:
     return _pieces(document, StringIO(text, newline=""), by_line)
-
-
-def batches(pieces: Iterable[T], characters: int = 20_000) -> Iterator[list[T]]:
-    """Of pieces, or of any tuples whose second field is their text."""
-    batch, size = [], 0
-    for piece in pieces:
-        batch.append(piece)
-        size += len(piece[1]) + 1
-        if size >= characters:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _lines(member: Member, encoding: str) -> Iterator[str]:

@@ -47,7 +47,7 @@ def records_in(text):
         f"\ufeff\r\n(ROOT {TREE})  \r\n\r\n".encode(),
         f"(S1 {TREE.replace('VBZ', 'AUX')})\n".encode(),
         f"*x* banner *x*\n( {TREE}\n\n)".replace(" (", "\n\t(").encode(),
-        gzip.compress(f"(TOP {TREE.replace('(NP', '(NP-SBJ-1')})".encode()),
+        gzip.compress(f"(TOP {TREE.replace('(NP', '(NP-SBJ-1')})".encode(), mtime=0),
         f"stdin\t0\t(S1 {TREE})\n".encode(),
     ],
 )

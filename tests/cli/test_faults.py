@@ -20,9 +20,9 @@ from srltk.formats.registry import WRITERS
 from srltk.runtime.errors import InputError
 from srltk.runtime.threads import thread_limit
 from srltk.runtime.workers import LOCAL
-from srltk.srl.example_lines import candidate_lines
-from srltk.srl.limits import MAX_LEVELS
-from srltk.srl.model import Model
+from srltk.srl.model import Model, Pipeline
+from srltk.srl.records.example_lines import candidate_lines
+from srltk.srl.records.limits import MAX_LEVELS
 from support.commands import SRLTK, TEST, TRAIN, lines, model, pipe, questions, records, srltk  # noqa: F401
 
 
@@ -42,7 +42,7 @@ def test_a_signal_while_writing_leaves_the_old_file(tmp_path, number, status):
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as stage:
-        stage.stdin.write(TRAIN.encode())
+        stage.stdin.write(TRAIN.encode() * 5)
         stage.stdin.flush()
         while stage.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".*")):
             time.sleep(0.01)
@@ -115,13 +115,12 @@ def test_a_writer_that_dies_leaves_what_no_reader_takes(name, capfdbinary):
 
 
 @pytest.mark.parametrize("task", ["boundary", "role"])
-@pytest.mark.parametrize("dropped", ["ast", "features"])
+@pytest.mark.parametrize("dropped", ["structure", "features"])
 def test_example_lines_that_are_cut_off_train_nothing(task, dropped, capfdbinary, tmp_path):
     listed = records(pipe(TEST, "extract-ast", "extract-features"))[:3]
     for predicate in (predicate for record in listed for predicate in record["predicates"]):
-        for candidate in predicate["candidates"]:
-            del candidate[dropped]
-    items = ("".join(candidate_lines(record, task, None)).encode() for record in listed)
+        del predicate["prepared"][dropped]
+    items = candidate_lines(Model([Pipeline()]), task, None, listed)
     with pytest.raises(InputError, match=r"^stdin:\d+"):
         pipe(written_before_dying(items, capfdbinary), f"train-svm -o {tmp_path}/m")
 

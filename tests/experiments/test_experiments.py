@@ -3,14 +3,17 @@
 import os
 import re
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from srltk.experiments import marking, nombank, reranking
+from srltk.experiments.phases import identification
+from srltk.experiments.tables import predicates_of
 from srltk.scoring.counts import Counts
-from srltk.srl.candidates import add_candidates
-from srltk.srl.phases import identification
+from srltk.srl.candidates.pruning import candidates_of
 from support.commands import SAMPLE, SRLTK, pipe, srltk
 
 BIN = Path(__file__).parents[2] / "bin"
@@ -114,7 +117,8 @@ def test_two_cores_give_the_same_tables(folder, verbs, tmp_path):
 def test_an_argument_without_a_node_is_missed_in_identification():
     gold = [{"role": "A0", "spans": [[0, 2]]}, {"role": "A1", "spans": [[1, 4]]}]
     tree = "(S (NP (DT A) (NN dog)) (VP (VBD barked) (NP (NN today))))"
-    listed = add_candidates([{"tree": tree, "predicates": [{"token": 2, "gold": gold}]}], "none")
-    for candidate in listed[0]["predicates"][0]["candidates"]:
-        candidate["boundary"] = 0.9 if candidate["span"] in ([0, 2], [3, 4]) else 0.1
+    predicates = predicates_of([{"tree": tree, "predicates": [{"token": 2, "gold": gold}]}])
+    listed = candidates_of(predicates, "none")
+    likely = [span in ([0, 2], [3, 4]) for span in listed.span.T.tolist()]
+    listed = replace(listed, boundary=np.where(likely, 0.9, 0.1))
     assert identification(listed) == Counts(correct=1, excess=1, missed=1)

@@ -2,11 +2,13 @@
 
 import pytest
 
+from srltk.experiments import selection
+from srltk.experiments.phases import identification
+from srltk.experiments.tables import predicates_of
 from srltk.learn.selection import forward_selection
 from srltk.runtime.checkpoints import Checkpoints
 from srltk.runtime.errors import InputError
-from srltk.srl import selection
-from srltk.srl.phases import identification
+from srltk.srl.records.reading import read_probabilities
 from support.commands import TEST, TRAIN, pipe, records, srltk
 
 
@@ -84,7 +86,9 @@ def test_the_chosen_features_feed_the_stages_and_score_as_they_did(select, tmp_p
     stages = ("extract-ast", "extract-features --set chosen")
     pipe(TRAIN, *stages, "train-maxent --task boundary --features chosen -o model")
     scored = records(pipe(TEST, *stages, "classify -m model"))
-    assert identification(scored).f1 == max(scores_kept(tmp_path))
+    assert identification(read_probabilities(predicates_of(scored))).f1 == max(
+        scores_kept(tmp_path)
+    )
 
 
 def test_neighbours_are_candidates_for_roles(select, tmp_path):
@@ -101,7 +105,7 @@ def test_the_choice_is_the_same_on_two_cores(select, task):
 def test_only_the_same_inputs_resume(select, tmp_path, monkeypatch):
     arguments = ("boundary", "b3", "b4,b5", "-j1")
     expected = select(*arguments)
-    monkeypatch.setattr(selection, "train_maxent", lambda *_: 1 / 0)
+    monkeypatch.setattr(selection, "train_local", lambda *_: 1 / 0)
     assert select(*arguments) == expected
     with pytest.raises(ZeroDivisionError):
         select(*arguments, "--cost=2")
@@ -116,5 +120,5 @@ def test_faults_are_named(select, tmp_path):
     with pytest.raises(InputError, match="also the input"):
         select("role", "b3", "b4", "-o", "dev")
     (tmp_path / "dev").write_text(TEST.replace('"gold"', '"arguments"'))
-    with pytest.raises(InputError, match='dev: this is empty, or has no "gold"'):
+    with pytest.raises(InputError, match="dev: nothing to learn from"):
         select("role", "b3", "b4")

@@ -49,7 +49,7 @@ def test_propbank_frames(corpora):
         "AM-LOC": {"description": "path", "theta": "LOC"},
     }
     assert read_lexicon([corpora / "propbank"]) == {
-        "frames": {"verb": {"fly.01": {"roles": roles, "classes": ["11.5-1", "51.3"]}}}
+        "frames": {"verb": {"fly.01": {"sense": "", "roles": roles, "classes": ["11.5-1", "51.3"]}}}
     }
 
 
@@ -57,7 +57,9 @@ def test_nombank_frames_and_dictionaries(corpora, tmp_path):
     roles = {"A1": {"description": "craft", "theta": ""}}
     zipped = shutil.make_archive(tmp_path / "release", "zip", corpora, "nombank.1.0")
     assert read_lexicon([zipped]) == {
-        "frames": {"noun": {"pilot.01": {"roles": roles, "classes": [], "source": "fly.01"}}},
+        "frames": {
+            "noun": {"pilot.01": {"sense": "", "roles": roles, "classes": [], "source": "fly.01"}}
+        },
         "morphology": {"pilot": "pilot", "pilots": "pilot", "test-pilot": "pilot", "ace": "ace"},
         "nomlex": {"pilot": ["SUBJECT", "NOM", "RELATIONAL"]},
     }
@@ -68,7 +70,7 @@ def test_unified_frames(corpora):
     fly = frames["verb"]["fly.01"]
     assert [role["theta"] for role in fly["roles"].values()] == ["PAG", "Theme"]
     assert fly["classes"] == ["11.5"]
-    assert frames["noun"] == {"fly.01": fly | {"source": "fly.01"}}
+    assert frames["noun"] == {"fly.01": fly | {"source": "fly.01", "words": ["flight"]}}
 
 
 def test_what_is_not_a_release_is_refused(corpora):

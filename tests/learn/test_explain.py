@@ -131,9 +131,38 @@ def test_a_candidate_in_a_record(model):  # noqa: F811
     predicate = record["predicates"][-1]
     gold = predicate["gold"][0]
     choice = ["--id", record["id"], "--predicate", predicate["token"], "test.jsonl"]
-    boundary, role = explained("--span", "{}:{}".format(*gold["spans"][0]), *choice, model=model)
+    boundary, role, *_ = explained(
+        "--span", "{}:{}".format(*gold["spans"][0]), *choice, model=model
+    )
     assert boundary["score"] > 0
     assert role["class"].endswith(f"role {gold['role']}")
     assert any("=" in term["text"] for term in role["terms"] if term["kind"] == "feature")
     with pytest.raises(InputError, match=r"give --span, as one of the candidates: \d+:\d+"):
-        explained(*choice, model=model)
+        explained("--span", "0:99", *choice, model=model)
+
+
+def test_the_final_answer_is_explained_with_the_reranker_that_changed_it(model):  # noqa: F811
+    Path("test.jsonl").write_text(TEST)
+    labelled = records(srltk("label", "--keep-nbest", "-m", model, "test.jsonl"))
+    record, predicate = next((r, p) for r in labelled for p in r["predicates"] if p["choice"])
+    choice = ["--id", record["id"], "--predicate", predicate["token"], "test.jsonl"]
+    *local, reranker = explained("-n", 500, *choice, model=model)
+    for argument in predicate["arguments"]:
+        assert f"[{argument['role']} {argument['text']}]" in reranker["answer"]
+        assert (f"role {argument['role']}", argument["text"]) in [
+            (each["class"], each["about"]) for each in local
+        ]
+    assert reranker["about"].startswith("overruled")
+    scores = [labelling["score"] for labelling in predicate["nbest"]]
+    assert reranker["score"] == pytest.approx(max(scores) - scores[0], abs=1e-5)
+    assert reranker["remainder"] == pytest.approx(0, abs=1e-6)
+    texts = [term["text"] for each in (*local, reranker) for term in each["terms"]]
+    assert any(text.startswith("last word (b11LW) = ") for text in texts)
+    assert not any(text.isdigit() for text in texts)
+
+
+def test_a_labellers_heaviest_features_have_names(model):  # noqa: F811
+    found = {each["class"]: each["terms"] for each in explained(model=model)}
+    for name in ("noun-boundary", "noun-role A0", "verb-reranker"):
+        assert len(found[name]) > 5
+        assert all(term["kind"] == "feature" and " " in term["text"] for term in found[name])

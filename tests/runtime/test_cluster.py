@@ -92,7 +92,7 @@ def dask():
 
 def test_label_survives_a_killed_worker(dask, model, monkeypatch):
     local = pipe(TEST, f"label -m {model}")
-    monkeypatch.setattr(streaming, "LARGE_BATCH", 5)
+    monkeypatch.setattr(streaming, "BATCH", 5)
     with dask.killing_a_busy_worker():
         assert pipe(TEST, f"label -m {model} --scheduler {dask.address}") == local
 

@@ -1,15 +1,13 @@
 import pytest
 
-from srltk.srl.candidates import add_candidates
 from srltk.syntax.tree import parse_tree
+from support.batches import candidates_for
 
 
-def near(tree, word):
-    words = parse_tree(tree).words
-    [record] = add_candidates(
-        [{"tree": tree, "predicates": [{"token": words.index(word)}]}], "near"
-    )
-    return [" ".join(words[slice(*c["span"])]) for c in record["predicates"][0]["candidates"]]
+def near(text, word):
+    tree = parse_tree(text)
+    candidates = candidates_for(tree, word, "noun" if word == "offer" else "verb", "near")
+    return [" ".join(tree.words[start:end]) for start, end in candidates.span.T]
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,19 @@
-"""The papers' worked examples, and their algorithms against slow, obvious versions."""
+"""The papers' worked examples."""
 
-import random
-from itertools import combinations, product
-from math import inf, log
-
+import numpy as np
 import pytest
 
-from srltk.srl.arguments import arguments_of, gold_labelling
-from srltk.srl.candidates import add_candidates
-from srltk.srl.features.extraction import SEPARATOR, add_features
+from srltk.srl.candidates.gold import gold_labelling
+from srltk.srl.candidates.spanning import spanning_trees
+from srltk.srl.features.extraction import features_of as extracted
+from srltk.srl.features.extraction import usable_features
+from srltk.srl.features.neighbours import NEEDED, neighbour_features
 from srltk.srl.features.sets import feature_names
-from srltk.srl.inputs import feature_pairs
 from srltk.srl.lexicon import Lexicon, build_lexicon
-from srltk.srl.nbest import best_labellings
-from srltk.srl.neighbours import NEEDED, neighbour_pairs
-from srltk.srl.recipes import Decoding
-from srltk.srl.structures import PROPOSITION_STRUCTURES, candidate_structures
+from srltk.srl.rerank.structures import PROPOSITION_STRUCTURES
+from srltk.srl.search.arguments import joined
 from srltk.syntax.tree import Tree
+from support.batches import candidates_for, predicate_at
 
 
 def node_of(tree, label, words):
@@ -32,9 +29,9 @@ def name_of(tree, node):
     return " ".join([tree.labels[node], *tree.words[tree.starts[node] : tree.ends[node]]])
 
 
-def with_candidates(tree, word, kind="verb", pruning="none"):
-    predicate = {"token": tree.words.index(word), "lemma": word, "kind": kind}
-    return add_candidates([{"tree": tree.text, "predicates": [predicate]}], pruning)
+def structures(nodes, name):
+    candidates = candidates_for(PAUL, "delivers")
+    return spanning_trees(candidates, name)[np.searchsorted(candidates.node, nodes)].tolist()
 
 
 # Moschitti, Pighin and Basili, Figures 1 and 2
@@ -43,7 +40,7 @@ PAUL = Tree(
     "(S (NP (NNP Paul)) (VP (VBZ delivers) (NP (DT a) (NN talk))"
     " (PP (IN in) (NP (JJ formal) (NN style)))))"
 )
-DELIVERS = {"token": 1, "lemma": "deliver"}
+DELIVERS = predicate_at(PAUL, 1, lemma="deliver")
 
 
 @pytest.mark.parametrize(
@@ -57,13 +54,13 @@ DELIVERS = {"token": 1, "lemma": "deliver"}
     ],
 )
 def test_candidate_structures(name, words, expected):
-    assert list(candidate_structures(PAUL, 1, [node_of(PAUL, "NP", words)], name)) == [expected]
+    assert structures([node_of(PAUL, "NP", words)], name) == [expected]
 
 
 def test_only_the_mark_tells_a_node_from_its_only_child():
     nodes = [node_of(PAUL, "NP", "Paul"), node_of(PAUL, "NNP", "Paul")]
-    assert len(set(candidate_structures(PAUL, 1, nodes, "AST1"))) == 1
-    assert len(set(candidate_structures(PAUL, 1, nodes, "AST1m"))) == 2
+    assert len(set(structures(nodes, "AST1"))) == 1
+    assert len(set(structures(nodes, "AST1m"))) == 2
 
 
 SPARE_SLOTS = "(ARG3 null) (ARG4 null) (ARG5 null) (ARG6 null)"
@@ -81,16 +78,16 @@ PROPOSITIONS = {
 @pytest.mark.parametrize("name", PROPOSITIONS)
 def test_proposition_structures(name):
     labelling = {node_of(PAUL, "NP", "Paul"): "A0", node_of(PAUL, "NP", "a talk"): "A1"}
-    assert PROPOSITION_STRUCTURES[name](PAUL, DELIVERS, labelling) == PROPOSITIONS[name]
+    assert PROPOSITION_STRUCTURES[name](DELIVERS, labelling) == PROPOSITIONS[name]
 
 
 def test_a_spanning_tree_is_rooted_at_the_lowest_common_ancestor():
     build = PROPOSITION_STRUCTURES["ASTn-m"]
     labelling = {node_of(PAUL, "NP", "formal style"): "AM-MNR"}
-    assert build(PAUL, DELIVERS, labelling) == (
+    assert build(DELIVERS, labelling) == (
         "(VP (VBZ delivers) (PP (NP-AM-MNR (JJ formal) (NN style))))"
     )
-    assert build(PAUL, DELIVERS, {}) == "(VBZ delivers)"
+    assert build(DELIVERS, {}) == "(VBZ delivers)"
 
 
 @pytest.mark.parametrize("count", [0, 6, 7, 9])
@@ -100,7 +97,7 @@ def test_no_structure_loses_an_argument_past_the_sixth(count):
     labelling = {tree.tag_nodes[at + 1]: f"R{at}" for at in places}
 
     def built(name):
-        return PROPOSITION_STRUCTURES[name](tree, {"token": 0, "lemma": "go"}, labelling)
+        return PROPOSITION_STRUCTURES[name](predicate_at(tree, 0), labelling)
 
     spare = "".join(f" (ARG{slot} null)" for slot in range(count + 1, 7))
     for name, filler in {"PAS-tl": "RB", "PAS": "(RB w{})"}.items():
@@ -162,10 +159,9 @@ TABLES_2_AND_4 = {
     "a15": "replacement & yes",
     "a16": "replacement & yes",
 }
-TEACHER = {
-    "tree": "(NP (DT the) (NN teacher))",
-    "predicates": [{"token": 1, "gold": [{"role": "A0", "spans": [[1, 2]]}]}],
-}
+TEACHER = predicate_at(
+    Tree("(NP (DT the) (NN teacher))"), 1, "noun", gold=[{"role": "A0", "spans": [[1, 2]]}]
+)
 LEXICON = Lexicon(
     morphology={"replacements": "replacement"},
     nomlex={"replacement": ["VERB-NOM"]},
@@ -173,17 +169,12 @@ LEXICON = Lexicon(
 )
 
 
-def described(label, words, lexicon=LEXICON):
-    """The predicate "replacement" and one of its candidates, with every feature."""
-    records = with_candidates(BERNANKE, "replacement", "noun")
-    [predicate] = add_features(records, feature_names("nombank"), lexicon)[0]["predicates"]
-    node = node_of(BERNANKE, label, words)
-    return predicate, next(each for each in predicate["candidates"] if each["node"] == node)
-
-
 def features_of(label, words, lexicon=LEXICON):
-    _, candidate = described(label, words, lexicon)
-    return dict(pair.split("=", 1) for pair in candidate["features"].split(SEPARATOR))
+    """Every feature of one candidate of the predicate "replacement"."""
+    candidates = candidates_for(BERNANKE, "replacement", "noun")
+    row = candidates.node.tolist().index(node_of(BERNANKE, label, words))
+    columns = extracted(candidates, usable_features(feature_names("nombank"), lexicon), lexicon)
+    return {name: column.tolist()[row] for name, column in columns.items()}
 
 
 def test_every_feature_of_ben_bernanke():
@@ -191,7 +182,8 @@ def test_every_feature_of_ben_bernanke():
 
 
 def test_every_feature_of_ben_bernanke_with_nombanks_dictionaries(shared):
-    lexicon = build_lexicon([shared / "corpora/nltk_data/corpora/nombank.1.0.zip"], [TEACHER])
+    lexicon = build_lexicon([shared / "corpora/nltk_data/corpora/nombank.1.0.zip"])
+    lexicon = lexicon.with_defrel([TEACHER])
     assert features_of("NP", "Ben Bernanke", lexicon) == TABLES_2_AND_4
 
 
@@ -209,112 +201,31 @@ def test_features_of_the_other_candidates(label, words, expected):
 
 
 def test_neighbour_features_of_ben_bernanke_and_greenspan():
-    predicate, bernanke = described("NP", "Ben Bernanke")
-    _, greenspan = described("NP", "Greenspan 's")
-    arguments = list(feature_pairs(predicate, [bernanke, greenspan], NEEDED))
-    assert neighbour_pairs(["n1", "n2"], arguments, []) == [
+    described = [features_of("NP", words) for words in ("Ben Bernanke", "Greenspan 's")]
+    arguments = [[features[name] for name in NEEDED] for features in described]
+    assert neighbour_features(["n1", "n2"], arguments, []) == (
         "n1=NP-Greenspan-NP↑NP↓NN-left",
         "n2=NP-left",
-    ]
-    assert neighbour_pairs(["n1", "n2"], arguments, ["A0"]) == [
+    )
+    assert neighbour_features(["n1", "n2"], arguments, ["A0"]) == (
         "n1=NP-Bernanke-NP↑S↓VP↓VP↓PP↓NP↓NN-left-A0",
         "n2=NP-left-A0",
-    ]
+    )
 
 
 def test_the_neighbour_window_is_seven_wide():
-    arguments = [[f"b3=X{at}", "b4=w", "b5=p", "b6=left"] for at in range(9)]
-    assert neighbour_pairs(["n2"], arguments, ["A0", "A1", "A2", "A3"]) == [
+    arguments = [[f"X{at}", "w", "p", "left"] for at in range(9)]
+    assert list(neighbour_features(["n2"], arguments, ["A0", "A1", "A2", "A3"])) == [
         *(f"n2=X{at}-left-A{at}" for at in (1, 2, 3)),
         *(f"n2=X{at}-left" for at in (5, 6, 7)),
     ]
-
-
-# The search
-
-
-def random_tree(rng, words):
-    if words == 1 and rng.random() < 0.7:
-        return "(T w)"
-    cuts = sorted(rng.sample(range(1, words), min(words - 1, rng.choice([0, 1, 1, 2]))))
-    sizes = [end - start for start, end in zip([0, *cuts], [*cuts, words], strict=True)]
-    return f"(X {' '.join(random_tree(rng, size) for size in sizes)})"
-
-
-def random_candidates(rng, tree, most):
-    nodes = rng.sample(range(len(tree.labels)), min(most, len(tree.labels)))
-    return [
-        {
-            "node": node,
-            "span": [tree.starts[node], tree.ends[node]],
-            "boundary": rng.uniform(0.01, 0.99),
-            "roles": {"A0": (p := rng.uniform(0.01, 0.99)), "A1": 1 - p},
-        }
-        for node in sorted(nodes)
-    ]
-
-
-def every_labelling(tree, candidates, square_none):
-    """The likeliest way to give each set of spans its roles, best first."""
-    best = {}
-    for roles in product([None, "A0", "A1"], repeat=len(candidates)):
-        pairs = list(zip(candidates, roles, strict=True))
-        nodes = [candidate["node"] for candidate, role in pairs if role]
-        if any(below in tree.subtree(above) for above, below in combinations(nodes, 2)):
-            continue
-        score = sum(
-            log(
-                c["boundary"] * c["roles"][role]
-                if role
-                else (1 - c["boundary"]) ** (1 + square_none)
-            )
-            for c, role in pairs
-        )
-        answer = tuple((*c["span"], role) for c, role in pairs if role)
-        labelling = [(c["node"], role) for c, role in pairs if role]
-        best[answer] = max(best.get(answer, (-inf,)), (score, labelling))
-    return sorted(best.values(), reverse=True)
-
-
-@pytest.mark.parametrize("square_none", [False, True])
-@pytest.mark.parametrize("margin", [None, 1.5])
-def test_nbest_is_the_top_of_all_labellings(square_none, margin):
-    rng = random.Random(0)
-    for _ in range(40):
-        tree = Tree(random_tree(rng, rng.randint(1, 6)))
-        candidates, n = random_candidates(rng, tree, 7), rng.choice([1, 2, 5, 20, 1000])
-        ranked = every_labelling(tree, candidates, square_none)
-        expected = [each for each in ranked[:n] if each[0] >= ranked[0][0] - (margin or inf)]
-        found = best_labellings(candidates, Decoding(n, square_none, margin), roles=True)
-        assert [(score, [choice[:2] for choice in choices]) for score, choices in found] == [
-            (pytest.approx(score), labelling) for score, labelling in expected
-        ]
-
-
-def equation_2(tree, p, node):
-    """The best log-probability of a subtree, and the arguments that give it."""
-    below = [equation_2(tree, p, child) for child in tree.children[node]]
-    as_none = log(1 - p[node]) + sum(score for score, _ in below)
-    as_argument = log(p[node]) + sum(log(1 - p[other]) for other in tree.subtree(node)[1:])
-    return max((as_none, [n for _, nodes in below for n in nodes]), (as_argument, [node]))
-
-
-def test_the_first_best_is_equation_2():
-    rng = random.Random(1)
-    for _ in range(200):
-        tree = Tree(random_tree(rng, rng.randint(1, 25)))
-        candidates = random_candidates(rng, tree, len(tree.labels))
-        expected, nodes = equation_2(tree, [c["boundary"] for c in candidates], 0)
-        [(score, choices)] = best_labellings(candidates, Decoding(n=1), roles=False)
-        assert (score, [choice.node for choice in choices]) == (pytest.approx(expected), nodes)
 
 
 # Candidates
 
 
 def candidate_names(tree, *arguments):
-    [predicate] = with_candidates(tree, *arguments)[0]["predicates"]
-    return [name_of(tree, candidate["node"]) for candidate in predicate["candidates"]]
+    return [name_of(tree, node) for node in candidates_for(tree, *arguments).node]
 
 
 def test_candidates_are_the_nodes_that_do_not_overlap_a_verb():
@@ -350,8 +261,8 @@ def gold_of(*arguments):
 
 def learnt(tree, word, gold):
     """The nodes that training labels, and the arguments that they give back."""
-    labelling = gold_labelling(tree, {"token": tree.words.index(word), "gold": gold})
-    arguments = arguments_of(tree, tree.words, [(*pair, 1.0) for pair in labelling.items()])
+    labelling = gold_labelling(tree, tree.words.index(word), gold)
+    arguments = joined((role, tree.starts[n], tree.ends[n], 1.0) for n, role in labelling.items())
     return (
         {name_of(tree, node): role for node, role in labelling.items()},
         [{"role": each["role"], "spans": each["spans"]} for each in arguments],
@@ -378,8 +289,7 @@ def test_a_run_of_words_in_a_flat_phrase_is_one_argument():
 
 
 def test_a_continuation_of_nothing_starts_an_argument():
-    [argument] = arguments_of(PAUL, PAUL.words, [(node_of(PAUL, "NP", "a talk"), "C-A1", 0.5)])
-    assert argument == {"role": "A1", "spans": [[2, 4]], "probability": 0.5, "text": "a talk"}
+    assert joined([("C-A1", 2, 4, 0.5)]) == [{"role": "A1", "spans": [[2, 4]], "probability": 0.5}]
 
 
 @pytest.mark.parametrize(

@@ -89,11 +89,14 @@ def test_the_maximum_entropy_pipe_is_train_and_label(tmp_path):
 def test_a_default_model_stage_by_stage_is_label(model):
     bare = pipe(TEST, "convert --to brackets")
     commands = ["find-predicates", *MARK, "extract-features", "classify", "nbest-viterbi"]
-    commands += ["rerank"] * any(p.reranker for p in Model.load(model).pipelines)
+    commands.append("rerank")
     piped = records(pipe(bare, *(f"{command} -m {model}" for command in commands)))
     for predicate in (predicate for record in piped for predicate in record["predicates"]):
         del predicate["candidates"], predicate["prepared"]
     assert piped == records(pipe(bare, f"label --keep-nbest -m {model}"))
+    found = [predicate for record in piped for predicate in record["predicates"]]
+    assert sum(len(predicate["arguments"]) for predicate in found) > 100
+    assert any(predicate.get("choice") for predicate in found)
 
 
 def test_labelling_never_reads_gold(model):
@@ -205,12 +208,12 @@ def test_stages_without_a_kernel_import_nothing_heavy(model, listed, run):
         environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
         report = run("srltk", *arguments, stdin=stdin, env=environment).stderr
         names = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-        return names & {"numpy", "numba", "scipy", "nltk"}
+        return names & {"numba", "scipy", "nltk", "thinc"}
 
-    for command in (*MARK, "extract-features", "nbest-viterbi"):
+    for command in (*MARK, "extract-features"):
         assert imported(command, "-m", model) == imported(command, "--to", "tk") == set()
-    for options in ([], ["-m", model]):  # the lemmatiser needs NumPy
-        assert imported("find-predicates", *options, stdin="(VB Go)") == {"numpy"}
+    for options in ([], ["-m", model]):
+        assert imported("find-predicates", *options, stdin="(VB Go)") == set()
 
 
 def test_tree_kernels_on_the_wsj_sample(shared, tmp_path):

@@ -1,15 +1,18 @@
 """Finding predicates, lemmas and senses, and labelling from Python."""
 # ruff: noqa: F811  (fixtures are imported)
 
-import copy
-
 import nltk
 import pytest
 
 from srltk.api.labeller import Labeller
 from srltk.runtime.errors import InputError
-from srltk.srl.finding import Finder, train_finder
-from srltk.srl.senses import train_senses
+from srltk.srl.lexicon import Lexicon
+from srltk.srl.model import Model
+from srltk.srl.predicates.finding import Finder
+from srltk.srl.predicates.senses import train_senses
+from srltk.srl.records.annotated import named_predicates
+from srltk.srl.stages import find_predicates
+from srltk.srl.training import read_sources
 from support.commands import SAMPLE, TEST, lines, model, predicates, records, srltk  # noqa: F401
 
 PAUL = "(S (NP (NNP Paul)) (VP (VBZ delivers) (NP (DT a) (NN talk))))"
@@ -18,8 +21,12 @@ TEA = "(S (NP (NN Tea)) (VP (VBZ is) (ADJP (JJ hot))))"
 
 def found(finder, *trees):
     listed = [{"tree": tree} for tree in trees]
-    finder.apply(listed)
+    find_predicates(Model([], finder=finder), listed)
     return [[(p["token"], p["lemma"], p["kind"]) for p in r["predicates"]] for r in listed]
+
+
+def train_finder(sources):
+    return read_sources(sources, Lexicon())[0]
 
 
 def of_kind(kind, part=slice(None)):
@@ -93,10 +100,9 @@ def test_corpora_of_different_kinds_teach_each_other_nothing(tmp_path):
 
 
 def test_known_lemmas_break_ties_and_the_corpus_spells_them():
-    leaves = {"tree": "(NP (NNS leaves))", "predicates": [{"token": 0}]}
     for lemma in ("leaf", "leave"):
-        record = copy.deepcopy(leaves)
-        Finder(framed=[f"noun {lemma}"]).apply([record])
+        record = {"tree": "(NP (NNS leaves))", "predicates": [{"token": 0}]}
+        find_predicates(Model([], finder=Finder(framed=[f"noun {lemma}"])), [record])
         assert record["predicates"][0]["lemma"] == lemma
     ruin = {"tree": "(NP (NN destruction))", "predicates": [{"token": 0, "lemma": "destroy"}]}
     assert found(train_finder([[ruin]]), "(NP (NNS destructions))") == [[(0, "destroy", "noun")]]
@@ -108,10 +114,14 @@ def test_senses_follow_the_context_and_need_a_corpus_that_has_them():
         return {"tree": f"(VP (VB give) {rest})", "predicates": [predicate]}
 
     up, thing = "(PRT (RP up))", "(NP (NN tea))"
-    senses = train_senses([use(up, gold_roleset="give_up.07"), use(thing, gold_roleset="give.01")])
+
+    def apply(training, records):
+        senses = train_senses(named_predicates(training), Lexicon())
+        find_predicates(Model([], senses=senses), records)
+
     unseen = [use("(NP (NN help))", gold_roleset="give_up.07"), use(up), use(up)]
-    senses.apply(unseen[:2])
-    train_senses([use(up)]).apply(unseen[2:])
+    apply([use(up, gold_roleset="give_up.07"), use(thing, gold_roleset="give.01")], unseen[:2])
+    apply([use(up)], unseen[2:])
     assert [r["predicates"][0].get("roleset") for r in unseen] == ["give.01", "give_up.07", None]
 
 

@@ -11,8 +11,13 @@ from srltk.cli import kernel_options, options, streaming, svmlight_options
 from srltk.formats.archive import holds_labeller
 from srltk.formats.files import display_name, read_lines, write_items
 from srltk.formats.records import dump_record, parse_record, record_lines
+from srltk.formats.roles import normal_role
 from srltk.runtime.errors import InputError, located
 from srltk.runtime.sharding import Shard, take_shard
+from srltk.srl.model import Model
+from srltk.srl.records.example_lines import add_scores
+from srltk.srl.records.jobs import Job
+from srltk.srl.stages import classify
 
 if TYPE_CHECKING:
     from srltk.runtime.workers import Workers
@@ -77,7 +82,7 @@ def _classify_lines(
     shard: Shard | None,
     **_: Any,
 ) -> None:
-    options.refuse_unused("on example lines", "--encoding", "--scheduler")
+    options.refuse_unused("on example lines", "--encoding", "--scheduler", "--skip-bad")
     options.refuse_overwriting(output, [path, *files])
     from srltk.tasks.line_model import LineModel
 
@@ -91,13 +96,11 @@ def _classify_lines(
 
 
 def _classify_records(path: str, workers: "Workers", stream: dict[str, Any]) -> None:
-    from srltk.srl.model import Model, Pipeline
-
     model = Model.load(path)
     if not any(pipeline.local_models for pipeline in model.pipelines):
         raise InputError(f"{path}: this is a re-ranker; 'srltk rerank' applies it")
-    job = streaming.Job(partial(model.each, Pipeline.classify))
-    streaming.run_stage(job, streaming.LARGE_BATCH, workers=workers, **stream)
+    model.warm_up(reranker=False)
+    streaming.run_stage(Job(partial(classify, model)), workers=workers, **stream)
 
 
 def _take_scores(
@@ -108,8 +111,10 @@ def _take_scores(
     output: str,
     encoding: str,
     shard: Shard | None,
+    **_: Any,
 ) -> None:
-    from srltk.srl.example_lines import add_scores
+    options.refuse_unused("with --scores", "--skip-bad", "--jobs", "--scheduler")
+    role = role and normal_role(role)
 
     def scored() -> Iterator[bytes]:
         scores = _read_scores(path, encoding)

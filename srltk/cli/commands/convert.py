@@ -7,7 +7,15 @@ import click
 from srltk.cli import options
 from srltk.formats.corpora.ewt import SPLITS
 from srltk.formats.files import STANDARD_STREAM, write_items
-from srltk.formats.registry import READERS, WRITERS, options_of, read_corpus, without_answers
+from srltk.formats.registry import (
+    READERS,
+    WRITERS,
+    least_confident,
+    options_of,
+    read_corpus,
+    without_answers,
+    write_corpus,
+)
 from srltk.runtime.messages import progress
 from srltk.runtime.sharding import Shard, take_shard
 
@@ -34,6 +42,13 @@ from srltk.runtime.sharding import Shard, take_shard
 @click.option("--split", type=click.Choice(SPLITS), help="The part of ewt to read.")
 @click.option("--skip-bad", is_flag=True, help="Skip and count bad trees or pointer lines.")
 @click.option("--gold", is_flag=True, help="Write the annotation even where there is an answer.")
+@click.option(
+    "--least-confident",
+    "doubtful",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Keep only the N labelled sentences that most need checking.",
+)
 @options.output
 @options.encoding
 @options.shard
@@ -42,6 +57,7 @@ def command(
     source: str,
     target: str,
     gold: bool,
+    doubtful: int | None,
     output: str,
     shard: Shard | None,
     **reading: Any,
@@ -57,6 +73,7 @@ def command(
       conll2012   columns as in OntoNotes or propbank-release: files, folders or zips
       props       the scorer's columns; --treebank or --parses adds their trees
       ewt         clones of propbank-release and UD_English-EWT, with --split
+      csv         what --to csv wrote, with your corrections, as annotation
 
     \b
     Example:
@@ -69,10 +86,11 @@ def command(
     reading = {name: value for name, value in reading.items() if value not in (None, False)}
     if source == "conll2012" and target == "props":
         reading["needs_words"] = False
-    records = take_shard(read_corpus(source, files, **reading), shard)
+    records = read_corpus(source, files, **reading)
+    records = take_shard(least_confident(records, doubtful) if doubtful else records, shard)
     if gold:
         records = map(without_answers, records)
-    write_items(output, WRITERS[target](progress(records, "converting", "sentences")))
+    write_items(output, write_corpus(target, progress(records, "converting", "sentences"), shard))
 
 
 def _check_options(source: str, target: str, files: list[str], reading: dict[str, Any]) -> None:
@@ -84,10 +102,12 @@ def _check_options(source: str, target: str, files: list[str], reading: dict[str
         elif understood[name] and reading[name] is None:
             raise click.UsageError(f"--from {source} needs {flag}")
     if source != "jsonl":
-        options.refuse_unused(f"with --from {source}, which holds no answers", "--gold")
+        options.refuse_unused(
+            f"with --from {source}, which holds no answers", "--gold", "--least-confident"
+        )
     if target == "brackets":
         options.refuse_unused("with --to brackets", "--gold")
-    if target in ("props", "readable") and source != "props":
+    if target in ("props", "readable", "bio") and source != "props":
         options.refuse_unused(f"with --to {target}, which shows no trees", "--parses")
     if [*files, reading["treebank"], reading["parses"]].count(STANDARD_STREAM) > 1:
         raise click.UsageError("only one of the files can be standard input")

@@ -32,6 +32,8 @@ def command(output: Path | None) -> None:
     Example:
       srltk demo -o demo && srltk label -m demo/model --to readable demo/test.trees
     """
+    from srltk.srl.lexicon import Lexicon
+    from srltk.srl.stages import label
     from srltk.srl.training import train
 
     if output and output.exists() and any(output.iterdir()):
@@ -41,16 +43,16 @@ def command(output: Path | None) -> None:
     held_out = records[::HELD_OUT]
     del records[::HELD_OUT]
     note(f"training on {len(records)} sentences, then labelling {len(held_out)} others")
-    model = train(records)
+    model = train([records], Lexicon())
     if output:
         (output / "model").mkdir(parents=True)
         model.save(output / "model")
         write_items(output / "train.jsonl", map(dump_record, records))
         write_items(output / "test.jsonl", map(dump_record, held_out))
         write_items(output / "test.trees", write_brackets(held_out))
-    labelled = model.label(held_out)
-    for record in labelled[:: len(labelled) // SHOWN][:SHOWN]:
+    label(model, held_out)
+    for record in held_out[:: len(held_out) // SHOWN][:SHOWN]:
         click.echo(record_text(record, colour=wants_colour()))
-    click.echo(report(score_records(labelled)))
+    click.echo(report(score_records(held_out)))
     click.echo("The sample is tiny and model-labelled, so this score says nothing of accuracy.")
-    click.echo("For a real model: srltk train --corpus nltk -o model")
+    click.echo("For a real model: srltk setup")

@@ -11,6 +11,7 @@ from srltk.cli import held_out, options
 from srltk.formats.files import open_output
 from srltk.runtime.errors import InputError
 from srltk.srl.lexicon import build_lexicon
+from srltk.srl.records.annotated import named_predicates, read_annotated
 
 if TYPE_CHECKING:
     from srltk.experiments.tables import Splits
@@ -80,7 +81,8 @@ def nombank(
     corpora = {"gold": _read((train, dev, test), encoding, output)}
     if automatic:
         corpora["automatic"] = _read(automatic, encoding, output)
-    _print(run(corpora, build_lexicon(releases, corpora["gold"]["train"]), folder, workers), output)
+    lexicon = build_lexicon(releases).with_defrel(named_predicates(corpora["gold"]["train"]))
+    _print(run(corpora, lexicon, folder, workers), output)
 
 
 def _drawable(ctx: click.Context, option: click.Parameter, path: str | None) -> str | None:
@@ -137,7 +139,7 @@ def propbank(
 def _read(paths: tuple[str, str, str], encoding: str, output: str) -> "Splits":
     options.refuse_overwriting(output, [*paths])
     names = ("train", "dev", "test")
-    return {name: held_out.read_split(p, encoding) for name, p in zip(names, paths, strict=True)}
+    return {name: read_annotated(p, encoding) for name, p in zip(names, paths, strict=True)}
 
 
 def _print(blocks: Iterable[str], output: str) -> None:

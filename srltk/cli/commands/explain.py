@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,12 +11,12 @@ import orjson
 from srltk.cli import options, svmlight_options
 from srltk.formats.archive import holds_labeller
 from srltk.formats.files import write_items
+from srltk.formats.sentences import read_sentences
 from srltk.runtime.errors import InputError
+from srltk.srl.model import Model
 
 if TYPE_CHECKING:
-    from srltk.learn.explanation import Explainer, Explanation
-
-_Named = tuple[str, "Explainer", list[str]]  # with the model's name and its classes
+    from srltk.srl.explaining import Subject, Titled
 
 
 def _span(_: click.Context, __: click.Parameter, text: str | None) -> list[int] | None:
@@ -30,7 +30,12 @@ def _span(_: click.Context, __: click.Parameter, text: str | None) -> list[int] 
 @click.argument("given", required=False, metavar="[TREE | LINE | RECORDS]")
 @click.option("--id", "name", help="The record to explain.  [default: the first]")
 @click.option("--predicate", "token", type=int, help="Its predicate's token.  [default: the first]")
-@click.option("--span", metavar="START:END", callback=_span, help="The candidate's words, from 0.")
+@click.option(
+    "--span",
+    metavar="START:END",
+    callback=_span,
+    help="Only the candidate with these words, from 0.",
+)
 @click.option(
     "--class", "classes", multiple=True, help="Only this class, role or task. Repeatable."
 )
@@ -62,9 +67,12 @@ def command(
     tree's score before that is normalised, and its count is its occurrences in the support
     vectors. A kernel without fragments shows support vectors.
 
-    Given a tree, an example line or a candidate in a file of records, it lists what each fragment
-    and flat feature adds to the best class's score. With the remainder and the bias they add up.
-    Put -- before a line that starts with a minus.
+    Given a tree or an example line, it lists what each fragment and flat feature adds to the best
+    class's score. With the remainder and the bias they add up. Put -- before a line that starts
+    with a minus.
+
+    Given a file of records or trees, it shows one predicate's final answer, what made each argument
+    one and gave it its role, and what made the re-ranker prefer that answer to its nearest rival.
 
     \b
     Examples:
@@ -72,80 +80,64 @@ def command(
       srltk explain -m svm_model '(VP (V ran) (R far))'
       srltk explain -m model --id doc7:0 --predicate 1 --span 2:4 test.jsonl
     """
+    from srltk.srl.explaining import account_for, explanations
+
     is_typed = bool(given and re.search("[(|:]", given) and not os.path.exists(given))
+    answer = ""
+    reranking: list[Titled] = []
+    if is_labeller := holds_labeller(model):
+        options.refuse_unused("with a model for records", "--dialect")
     if given is None or is_typed:
-        if any(choice[key] is not None for key in ("name", "token", "span")):
-            raise click.UsageError(
-                "--id, --predicate and --span go with an existing file of records"
-            )
-        is_labeller = holds_labeller(model)
-        explainers = (
-            _of_svms(model, given) if is_labeller else _of_line_model(model, dialect, given)
+        options.refuse_unused(
+            "without a file of records", "--id", "--predicate", "--span", "--encoding"
         )
+        subjects = _of_labeller(model, given) if is_labeller else _of_lines(model, dialect, given)
+    elif is_labeller:
+        records = read_sentences([given], choice.pop("encoding"))
+        answer, subjects, reranking = account_for(Model.load(model), records, most=top, **choice)
     else:
-        explainers = _of_candidate(model, given, **choice)
-    found = list(_explanations(explainers, classes, top))
-    if not found:
+        raise InputError(
+            f"{model}: this model is not for records; give one tree or line, in quotes"
+        )
+    found = list(explanations(subjects, classes, top))
+    found += reranking if not classes or "reranker" in classes else []
+    if classes and not found:
         raise InputError(f"{model}: there is no class {' or '.join(classes)}")
-    write_items(output, [(_json if json else _table)(*each) for each in found])
+    heading = [f"{answer}\n\n".encode()] if answer and not json else []
+    write_items(output, heading + [_json(each, answer) if json else _table(each) for each in found])
 
 
-def _of_line_model(path: str, dialect: str | None, typed: str | None) -> list[_Named]:
+def _of_lines(path: str, dialect: str | None, typed: str | None) -> list["Subject"]:
+    from srltk.srl.explaining import Subject
     from srltk.tasks.line_model import LineModel
 
-    options.refuse_unused("on example lines", "--encoding")
     line_model = LineModel.load(path, dialect)
     svmlight_options.check_dialect(line_model.dialect)
     classes = ["+1"] if line_model.original else list(line_model.classes)
-    return [("class" if classes else "score", line_model.explainer(typed), classes)]
+    return [Subject("class" if classes else "score", line_model.explainer(typed), classes)]
 
 
-def _of_svms(path: str, typed: str | None) -> Iterable[_Named]:
-    from srltk.srl.model import Model
+def _of_labeller(path: str, typed: str | None) -> Iterator["Subject"]:
+    from srltk.srl.explaining import Subject, as_svm, remembered_names
     from srltk.tasks.line_model import LineModel
 
-    named = Model.load(path).svms()
-    if not named:
-        raise InputError(f"{path}: this model has no SVM, so explain one candidate with --span")
-    return (
-        (name, LineModel(svm, classes).explainer(typed), classes) for name, svm, classes in named
-    )
+    for name, part in Model.load(path).parts():
+        classes = getattr(part, "roles", [])
+        line_model = LineModel(as_svm(part), classes, feature_names=remembered_names(part))
+        yield Subject(name, line_model.explainer(typed), classes)
 
 
-def _of_candidate(path: str, records: str, encoding: str, **choice: Any) -> list[_Named]:
-    if not holds_labeller(path):
-        raise InputError(f"{path}: this model is not for records; give one tree or line, in quotes")
-    from srltk.formats.records import read_records
-    from srltk.srl.explaining import candidate_explainers
-    from srltk.srl.model import Model
-
-    return candidate_explainers(Model.load(path), read_records([records], encoding), **choice)
-
-
-def _explanations(
-    explainers: Iterable[_Named], wanted: tuple[str, ...], top: int
-) -> Iterator[tuple[str, "Explanation"]]:
-    """With two classes there is one function, for the second."""
-    for name, explainer, classes in explainers:
-        labels = classes[-len(explainer.svm.biases) :] or [""]
-        best = (
-            range(len(labels))
-            if explainer.scores is None
-            else [explainer.scores[: len(labels)].argmax()]
-        )
-        chosen = [at for at, label in enumerate(labels) if label in wanted]
-        for function in chosen or (best if not wanted or name in wanted else []):
-            yield f"{name} {labels[function]}".strip(), explainer.explain(function, top)
-
-
-def _json(title: str, explanation: "Explanation") -> bytes:
+def _json(found: "Titled", answer: str) -> bytes:
+    title, about, explanation = found
     terms = [term._asdict() for term in explanation.terms]
     data = explanation._asdict() | {"terms": terms, "remainder": explanation.remainder}
+    data |= {"about": about, "answer": answer} if answer else {}
     return orjson.dumps({"class": title} | data, option=orjson.OPT_APPEND_NEWLINE)
 
 
-def _table(title: str, explanation: "Explanation") -> bytes:
-    rows = [title, f"{'weight':>11} {'count':>6}"]
+def _table(found: "Titled") -> bytes:
+    title, about, explanation = found
+    rows = [f"{title}: {about}" if about else title, f"{'weight':>11} {'count':>6}"]
     for kind, text, weight, count, position in explanation.terms:
         place = "" if position is None else f"[{position}] "
         rows.append(f"{weight:+11.5f} {count:6}  {kind:8}  {place}{text}")

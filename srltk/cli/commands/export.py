@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def command(model: str, output: str, dialect: str | None) -> None:
     """Write each SVM of a model as an SVM-light-TK model file, and list the files.
 
-    A boundary or role file scores the lines that the stages write with --to tk. A re-ranker's
+    A boundary or role file scores the lines that the stages write with --to tk. A tree re-ranker's
     file scores one labelling; the better of two has the higher score.
 
     \b
@@ -33,7 +33,7 @@ def command(model: str, output: str, dialect: str | None) -> None:
 
     functions = list(_functions(model, dialect))
     if not functions:
-        raise InputError(f"{model}: this model has no SVM")
+        raise InputError(f"{model}: this model has no SVM that example lines could use")
     Path(output).mkdir(parents=True, exist_ok=True)
     for name, svm, function in functions:
         path = Path(output, f"{quote(name, safe='+')}.model")
@@ -42,11 +42,12 @@ def command(model: str, output: str, dialect: str | None) -> None:
 
 
 def _functions(path: str, dialect: str | None) -> Iterator[tuple[str, "Svm", int]]:
+    from srltk.srl.exporting import exportable_svms
     from srltk.srl.model import Model
     from srltk.tasks.line_model import LineModel
 
     if holds_labeller(path):
-        named = Model.load(path).svms()
+        named = list(exportable_svms(Model.load(path)))
     else:
         line_model = LineModel.load(path, dialect)
         line_model.check_dialect()

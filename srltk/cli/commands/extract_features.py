@@ -1,6 +1,6 @@
 """srltk extract-features"""
 
-from functools import partial
+from dataclasses import replace
 from textwrap import fill
 from typing import Any
 
@@ -8,16 +8,18 @@ import click
 
 from srltk.cli import options, streaming
 from srltk.runtime.errors import InputError
-from srltk.srl.features.extraction import add_features, note_missing_features
+from srltk.srl.features.extraction import note_missing_features
 from srltk.srl.features.registry import FEATURES
 from srltk.srl.features.sets import SETS, feature_names
-from srltk.srl.lexicon import load_lexicon
+from srltk.srl.model import Pipeline
+from srltk.srl.records.annotated import load_lexicon
+from srltk.srl.stages import extract_features
 
 
 def _list(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
     if wanted:
         for name, feature in FEATURES.items():
-            click.echo(f"{name:18} {feature.function.__name__.replace('_', ' ')}")
+            click.echo(f"{name:18} {feature.description}")
         for name, members in SETS.items():
             click.echo(
                 fill(f"set {name}: {' '.join(members.split())}", 80, subsequent_indent="    ")
@@ -44,16 +46,12 @@ def _list(ctx: click.Context, _: click.Parameter, wanted: bool) -> None:
     callback=_list,
     help="List the features and sets.",
 )
-@streaming.candidate_output
-@streaming.stream_options
+@streaming.candidate_options
 def command(
     choice: str | None,
     model: str | None,
     releases: tuple[str, ...],
     harvest: str | None,
-    to: str,
-    task: str | None,
-    role: str | None,
     **stream: Any,
 ) -> None:
     """Add a named set of flat features to each candidate.
@@ -65,19 +63,13 @@ def command(
       srltk extract-ast test.jsonl | srltk extract-features -m boundary
     """
     lexicon = load_lexicon(releases, harvest, stream["encoding"])
-    stage: streaming.Stage
-    if model:
-        from srltk.srl.model import Model
-
-        options.instead_of("choice")
-        stored = Model.load(model, learners=False)
-        if not any(pipeline.features for pipeline in stored.pipelines):
-            raise InputError(f"{model}: this model uses no flat features")
-        lexicon = lexicon if lexicon.digests else stored.lexicon
-        stage = partial(stored.each, lambda p, share: add_features(share, p.features, lexicon))
-    else:
-        names = feature_names(choice or "standard")
+    names = feature_names(choice or "standard")
+    settings = streaming.model_or(model, Pipeline(features=names), "--set")
+    if not any(pipeline.features for pipeline in settings.pipelines):
+        raise InputError(
+            f"{model}: this model uses no flat features" if model else "--set is empty"
+        )
+    if not model:
         note_missing_features(names, lexicon)
-        stage = partial(add_features, names=names, lexicon=lexicon)
-    job = streaming.Job(stage, streaming.candidate_writer(to, task, role))
-    streaming.run_stage(job, streaming.SMALL_BATCH, **stream)
+    settings = replace(settings, lexicon=lexicon) if lexicon.digests else settings
+    streaming.run_candidate_stage(extract_features, settings, **stream)

@@ -1,5 +1,6 @@
 """srltk find-predicates"""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -7,6 +8,9 @@ import click
 from srltk.cli import streaming
 from srltk.formats.sentences import parse_sentence, sentence_texts
 from srltk.srl.model import Model
+from srltk.srl.predicates.senses import EVERY_PARTICLE, Senses
+from srltk.srl.records.jobs import Job
+from srltk.srl.stages import find_predicates
 
 
 @click.command()
@@ -25,6 +29,7 @@ def command(model: str | None, **stream: Any) -> None:
     Example:
       srltk find-predicates -m model parsed.txt | srltk extract-ast -m model
     """
-    stored = Model.load_labeller(model, learners=False) if model else Model([])
-    job = streaming.Job(stored.find, read=parse_sentence)
-    streaming.run_stage(job, streaming.SMALL_BATCH, split=sentence_texts, **stream)
+    stored = Model([], senses=Senses(particles=EVERY_PARTICLE))
+    stored = Model.load_labeller(model, learners=False) if model else stored
+    job = Job(partial(find_predicates, stored), read=parse_sentence, checks_tags=True)
+    streaming.run_stage(job, split=sentence_texts, **stream)

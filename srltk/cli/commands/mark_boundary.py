@@ -1,12 +1,13 @@
 """srltk mark-boundary"""
 
-from functools import partial
 from typing import Any
 
 import click
 
 from srltk.cli import options, streaming
-from srltk.srl.structures import CANDIDATE_STRUCTURES, add_structures
+from srltk.srl.candidates.spanning import CANDIDATE_STRUCTURES
+from srltk.srl.model import Pipeline
+from srltk.srl.stages import mark_boundary
 
 
 @click.command()
@@ -18,23 +19,13 @@ from srltk.srl.structures import CANDIDATE_STRUCTURES, add_structures
     help="AST1m marks the candidate with -B, and AST1cm also all that is below it.",
 )
 @options.settings_from
-@streaming.candidate_output
-@streaming.stream_options
-def command(
-    structure: str, model: str | None, to: str, task: str | None, role: str | None, **stream: Any
-) -> None:
+@streaming.candidate_options
+def command(structure: str, model: str | None, **stream: Any) -> None:
     """Mark the candidate in each spanning tree.
 
     \b
     Example:
       srltk extract-ast train.jsonl | srltk mark-boundary --to tk > boundary.tk
     """
-    stage: streaming.Stage = partial(add_structures, name=structure)
-    if model:
-        from srltk.srl.model import Model
-
-        options.instead_of("structure")
-        stored = Model.load(model, learners=False)
-        stage = partial(stored.each, lambda p, share: add_structures(share, p.structure or "AST1"))
-    job = streaming.Job(stage, streaming.candidate_writer(to, task, role))
-    streaming.run_stage(job, streaming.SMALL_BATCH, **stream)
+    settings = streaming.model_or(model, Pipeline(structure=structure), "--structure")
+    streaming.run_candidate_stage(mark_boundary, settings, **stream)

@@ -6,11 +6,13 @@ from typing import Any
 import click
 
 from srltk.cli import options, streaming
-from srltk.formats.records import Record, dump_record
 from srltk.runtime.errors import MAX_NBEST
-from srltk.srl.nbest import add_nbest
+from srltk.srl.model import Model, Pipeline
 from srltk.srl.recipes import Decoding
-from srltk.srl.structures import PROPOSITION_STRUCTURES
+from srltk.srl.records.example_lines import pair_lines
+from srltk.srl.records.jobs import Job, dump_records
+from srltk.srl.rerank.structures import PROPOSITION_STRUCTURES
+from srltk.srl.stages import nbest_viterbi
 
 
 @click.command()
@@ -22,8 +24,13 @@ from srltk.srl.structures import PROPOSITION_STRUCTURES
 )
 @click.option(
     "--margin",
-    type=click.FloatRange(0),
+    type=options.Number(0),
     help="Drop labellings whose log-probability is more than this behind the first's.",
+)
+@click.option(
+    "--consistent",
+    is_flag=True,
+    help="No core role twice, and no C- or R- role without its head.",
 )
 @options.settings_from
 @streaming.to_option
@@ -39,6 +46,7 @@ def command(
     n: int,
     square_none: bool,
     margin: float | None,
+    consistent: bool,
     model: str | None,
     to: str,
     structure: str,
@@ -50,17 +58,12 @@ def command(
     Example:
       srltk classify -m boundary marked.jsonl | srltk classify -m role | srltk nbest-viterbi -n 5
     """
-
-    def pairs(record: Record) -> bytes:
-        from srltk.srl.example_lines import pair_lines
-
-        return "".join(pair_lines(record, structure)).encode()
-
-    stage: streaming.Stage = partial(add_nbest, decoding=Decoding(n, square_none, margin))
+    if to != "tk":
+        options.refuse_unused("without --to tk", "--structure")
+    settings = Model([Pipeline(decoding=Decoding(n, square_none, margin, consistent))])
     if model:
-        from srltk.srl.model import Model, Pipeline
-
-        options.instead_of("n", "square_none", "margin")
-        stage = partial(Model.load_labeller(model, learners=False).each, Pipeline.search)
-    job = streaming.Job(stage, pairs if to == "tk" else dump_record)
-    streaming.run_stage(job, streaming.SMALL_BATCH, **stream)
+        replaced = "-n", "--square-none", "--margin", "--consistent"
+        options.refuse_unused("with -m, which sets it already", *replaced)
+        settings = Model.load_labeller(model, learners=False)
+    write = partial(pair_lines, structure) if to == "tk" else dump_records
+    streaming.run_stage(Job(partial(nbest_viterbi, settings), write), **stream)

@@ -7,6 +7,9 @@ import click
 
 from srltk.cli import options, streaming
 from srltk.runtime.errors import InputError
+from srltk.srl.model import Model
+from srltk.srl.records.jobs import Job
+from srltk.srl.stages import rerank
 
 
 @click.command()
@@ -19,10 +22,7 @@ def command(model: str, **stream: Any) -> None:
     Example:
       srltk nbest-viterbi -n 5 scored.jsonl | srltk rerank -m reranker | srltk eval-conll
     """
-    from srltk.srl.model import Model
-
     stored = Model.load(model)
     if not any(pipeline.reranker for pipeline in stored.pipelines):
         raise InputError(f"{model}: this model has no re-ranker; 'srltk classify' applies it")
-    stage = partial(stored.each, lambda p, share: p.reranker and p.reranker.apply(share))
-    streaming.run_stage(streaming.Job(stage), streaming.LARGE_BATCH, **stream)
+    streaming.run_stage(Job(partial(rerank, stored)), **stream)

@@ -8,9 +8,10 @@ from srltk.cli import held_out, options
 from srltk.cli.kernel_options import POSITIVE
 from srltk.formats.files import write_items
 from srltk.runtime.messages import note
-from srltk.srl.candidates import PRUNINGS
+from srltk.srl.candidates.pruning import PRUNINGS
 from srltk.srl.features.sets import feature_names
 from srltk.srl.lexicon import build_lexicon
+from srltk.srl.records.annotated import named_predicates, read_annotated
 
 if TYPE_CHECKING:
     from srltk.runtime.workers import Workers
@@ -58,12 +59,12 @@ def command(
       srltk select-features --task role --train train.jsonl --dev dev.jsonl -o role.txt
       srltk extract-ast train.jsonl | srltk extract-features --set role.txt
     """
-    from srltk.srl.selection import Search, select_features
+    from srltk.experiments.selection import Search, select_features
 
     options.refuse_overwriting(output, [train, dev])
     search = Search(task, feature_names(start), feature_names(candidates), prune, cost)
-    training, development = (held_out.read_split(path, encoding) for path in (train, dev))
-    lexicon = build_lexicon(releases, training)
+    training, development = (read_annotated(path, encoding) for path in (train, dev))
+    lexicon = build_lexicon(releases).with_defrel(named_predicates(training))
     chosen: list[str] = []
     for names, f1 in select_features(search, training, development, lexicon, folder, workers):
         note(f"F1 {f1:.2f} with {' '.join(names[len(chosen) :])}")

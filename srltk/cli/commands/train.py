@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import click
 
 from srltk.cli import options
-from srltk.cli.stage_training import training_records
 from srltk.formats.files import STANDARD_STREAM, FilePath
 from srltk.srl.recipes import RECIPES
 
@@ -58,17 +57,18 @@ def command(
       srltk train train.jsonl --lexicon propbank.zip -o model
       srltk train --corpus nltk -o model
     """
+    from srltk.srl.lexicon import build_lexicon
+    from srltk.srl.records.annotated import read_annotated
     from srltk.srl.training import train
 
     paths = list(files) if corpus else options.files_or_stdin(ctx, None, files)
-    sources = [training_records([path], encoding) for path in paths]
+    sources = [read_annotated(path, encoding) for path in paths]
     if corpus:
         from srltk.formats.corpora.nltk_corpus import fetch_nltk_corpus
 
         fetched, lexicons = fetch_nltk_corpus()
         sources, releases = [*sources, fetched], (*lexicons, *releases)
-    records = [record for source in sources for record in source]
-    model = train(records, releases, RECIPES[recipe] if recipe else None, workers, sources)
+    model = train(sources, build_lexicon(releases), RECIPES[recipe] if recipe else None, workers)
     if output != STANDARD_STREAM:
         Path(output).mkdir(parents=True, exist_ok=True)
     model.save(output)

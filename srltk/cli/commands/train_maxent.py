@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from srltk.cli import options
-from srltk.cli.stage_training import train_stage, training_options, training_records
-from srltk.srl.lexicon import load_lexicon
+from srltk.cli.stage_training import refuse_clash, save_stage, training_options
 from srltk.srl.recipes import Learner, Recipe
 
 if TYPE_CHECKING:
@@ -41,7 +40,12 @@ def command(
       srltk train-maxent --task role --features classification -o role features.jsonl
     """
     options.refuse_overwriting(output, files)
-    records = training_records(files, encoding)
-    lexicon = load_lexicon(releases, harvest, encoding)
+    refuse_clash(output, jackknife)
+    from srltk.srl.records.annotated import load_lexicon, read_annotated
+    from srltk.srl.stage_training import StageTrainer
+
+    records = [record for path in files for record in read_annotated(path, encoding)]
+    trainer = StageTrainer.of(records, load_lexicon(releases, harvest, encoding))
     learner, folds = Learner(None, features, cost or 1.0), Recipe.folds if jackknife else 1
-    train_stage(task, records, learner, folds, lexicon, output, jackknife, workers)
+    model = trainer.local(task, learner, folds, jackknife, workers)
+    save_stage(model, output, records if jackknife else None)

@@ -8,15 +8,12 @@ import click
 from srltk.cli import options
 from srltk.cli.kernel_options import KernelChange, kernel_options, representation
 from srltk.cli.options import POSITIVE, Number
-from srltk.cli.stage_training import save_stage, train_stage, training_options, training_records
+from srltk.cli.stage_training import refuse_clash, save_stage, training_options
 from srltk.formats.files import STANDARD_STREAM
-from srltk.formats.records import Record
 from srltk.kernels.settings import KernelSettings
 from srltk.runtime.messages import note
-from srltk.srl.lexicon import load_lexicon
-from srltk.srl.predicates import annotated, predicates_in
 from srltk.srl.recipes import TREES, TREES_AND_FEATURES, Learner, Recipe, Reranking
-from srltk.srl.structures import PROPOSITION_STRUCTURES
+from srltk.srl.rerank.structures import PROPOSITION_STRUCTURES
 
 if TYPE_CHECKING:
     from srltk.runtime.workers import Workers
@@ -98,22 +95,26 @@ def command(
         _train_on_lines(files, representations, task, kernel, costs, folds, output, workers)
         return
     options.refuse_unused("on records", "--balance", "--epsilon", "--representation")
-    if task == "rerank" and (jackknife or features):
-        raise click.UsageError("--jackknife and --features go with --task boundary or role")
-    assert output and task
-    records = training_records(files, encoding)
-    lexicon = load_lexicon(releases, harvest, encoding)
     if task == "rerank":
-        from srltk.srl.model import Pipeline
-        from srltk.srl.reranker import train_reranker
+        unused = "--jackknife", "--features", "--cost-ratio", "--folds", "--scheduler"
+        options.refuse_unused("with --task rerank", *unused)
+    assert output and task
+    refuse_clash(output, jackknife)
+    from srltk.srl.records.annotated import load_lexicon, read_annotated
+    from srltk.srl.stage_training import StageTrainer
 
-        reranking = _reranking(kernel, structure, cost, _has_features(records))
-        save_stage(Pipeline(reranker=train_reranker(records, reranking)), records, lexicon, output)
+    records = [record for path in files for record in read_annotated(path, encoding)]
+    trainer = StageTrainer.of(records, load_lexicon(releases, harvest, encoding))
+    has_features = bool(trainer.prepared.features)
+    if task == "rerank":
+        model = trainer.reranker(_reranking(kernel, structure, cost, has_features))
     else:
-        settings = kernel(TREES_AND_FEATURES if _has_features(records) else TREES)
+        settings = kernel(TREES_AND_FEATURES if has_features else TREES)
+        if not settings.vectors:
+            options.refuse_unused("without a kernel on flat features", "--features")
         learner = Learner(settings, features, cost or 1.0, cost_ratio)
-        folds = folds or Recipe.folds
-        train_stage(task, records, learner, folds, lexicon, output, jackknife, workers)
+        model = trainer.local(task, learner, folds or Recipe.folds, jackknife, workers)
+    save_stage(model, output, records if jackknife else None)
 
 
 def _train_on_lines(
@@ -153,10 +154,6 @@ def _train_on_lines(
         click.echo(report(task, trained.held_out, folds), err=output == STANDARD_STREAM)
 
 
-def _has_features(records: list[Record]) -> bool:
-    return "features" in next(predicates_in(annotated(records)))[2].get("prepared", {})
-
-
 def _reranking(
     change: KernelChange, structure: str | None, cost: float | None, has_features: bool
 ) -> Reranking:
@@ -166,6 +163,8 @@ def _reranking(
     kernel = change(KernelSettings.of(default.trees, linear if has_features else None))
     if kernel.product or (kernel.vectors and kernel.vectors.kind != "linear"):
         raise click.UsageError("a re-ranker adds a linear kernel on its features, or none")
+    if not kernel.trees:
+        options.refuse_unused("with --tree-kernel none", "--structure")
     return Reranking(
         (structure or default.structure) if kernel.trees else None,
         kernel.trees or default.trees,

@@ -127,7 +127,10 @@ def arguments_of(predicate: Predicate) -> list[Argument]:
     """``V``, then the system's answer if there is one, or else the annotation."""
     own_spans = [[predicate["token"], predicate["token"] + 1]]
     if "arguments" in predicate:
-        return [{"role": PREDICATE, "spans": own_spans}, *predicate["arguments"]]
+        return [
+            {"role": PREDICATE, "spans": predicate.get("spans") or own_spans},
+            *predicate["arguments"],
+        ]
     own_spans = predicate.get("gold_predicate_spans", own_spans)
     return [{"role": PREDICATE, "spans": own_spans}, *predicate.get("gold", [])]
 

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 from typing import NoReturn, TypeVar
 
 from srltk.formats.advice import advice_for
+from srltk.formats.roles import CONTINUATION
 from srltk.runtime.errors import MAX_LINE, InputError
 
 T = TypeVar("T")
 NO_LEMMA = "-"
-CONTINUATION = "C-"
 Column = Sequence[str]
 Span = tuple[int, int]  # half-open
 LabelledSpan = tuple[str, int, int]

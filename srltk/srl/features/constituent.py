@@ -1,7 +1,12 @@
 """Features of the candidate alone. Names such as b11FW are Jiang and Ng's (2006, Table 1)."""
 
-from srltk.srl.features.context import NULL, Sentence
+import numpy as np
+
+from srltk.runtime.arrays import Ints, Owned
+from srltk.srl.features.context import bit_length
 from srltk.srl.features.registry import of_node
+from srltk.syntax.column import Column, joint
+from srltk.syntax.treebank import NULL, Treebank
 
 _TIME_WORDS = frozenset(
     """
@@ -14,180 +19,182 @@ _TIME_WORDS = frozenset(
     currently previously future
     """.split()  # noqa: SIM905
 )
+Words = Column[str]
 
 
 @of_node("b3")
-def category(s: Sentence, node: int) -> str:
-    return s.labels[node]
+def category(t: Treebank, node: Ints) -> Words:
+    return t.labels[node]
 
 
 @of_node("b4")
-def head_word(s: Sentence, node: int) -> str:
-    return s.head_word(node)
-
-
-@of_node("b11FW")
-def first_word(s: Sentence, node: int) -> str:
-    return s.words[s.tree.starts[node]]
-
-
-@of_node("b11LW")
-def last_word(s: Sentence, node: int) -> str:
-    return s.words[s.tree.ends[node] - 1]
-
-
-@of_node("b11FP")
-def first_tag(s: Sentence, node: int) -> str:
-    return s.tags[s.tree.starts[node]]
-
-
-@of_node("b11LP")
-def last_tag(s: Sentence, node: int) -> str:
-    return s.tags[s.tree.ends[node] - 1]
-
-
-@of_node("b12L")
-def left_sister(s: Sentence, node: int) -> str:
-    return s.labels[s.left_sisters[node]]
-
-
-@of_node("b12R")
-def right_sister(s: Sentence, node: int) -> str:
-    return s.labels[s.right_sisters[node]]
-
-
-@of_node("b13LH")
-def left_sister_head(s: Sentence, node: int) -> str:
-    return s.head_word(s.left_sisters[node])
-
-
-@of_node("b13LP")
-def left_sister_head_tag(s: Sentence, node: int) -> str:
-    return s.head_tag(s.left_sisters[node])
-
-
-@of_node("b13RH")
-def right_sister_head(s: Sentence, node: int) -> str:
-    return s.head_word(s.right_sisters[node])
-
-
-@of_node("b13RP")
-def right_sister_head_tag(s: Sentence, node: int) -> str:
-    return s.head_tag(s.right_sisters[node])
-
-
-@of_node("b14")
-def parent(s: Sentence, node: int) -> str:
-    return s.labels[s.tree.parents[node]]
-
-
-@of_node("b15H")
-def parent_head(s: Sentence, node: int) -> str:
-    return s.head_word(s.tree.parents[node])
-
-
-@of_node("b15P")
-def parent_head_tag(s: Sentence, node: int) -> str:
-    return s.head_tag(s.tree.parents[node])
-
-
-@of_node("b16")
-def head_under_pp(s: Sentence, node: int) -> str:
-    return s.head_word(node) if parent(s, node) == "PP" else NULL
-
-
-def _pp_object(s: Sentence, node: int) -> int:
-    children = s.tree.children[node] if s.labels[node] == "PP" else ()
-    return max((child for child in children if s.labels[child] == "NP"), default=-1)
-
-
-@of_node("b17H")
-def pp_object_head(s: Sentence, node: int) -> str:
-    return s.head_word(_pp_object(s, node))
-
-
-@of_node("b17P")
-def pp_object_head_tag(s: Sentence, node: int) -> str:
-    return s.head_tag(_pp_object(s, node))
-
-
-@of_node("b19")
-def time_word(s: Sentence, node: int) -> str:
-    words = s.lowered[s.tree.starts[node] : s.tree.ends[node]]
-    return next(filter(_TIME_WORDS.__contains__, words), NULL)
+def head_word(t: Treebank, node: Ints) -> Words:
+    return t.words[t.heads[node]]
 
 
 @of_node("head-tag")
-def head_tag(s: Sentence, node: int) -> str:
-    return s.head_tag(node)
+def head_tag(t: Treebank, node: Ints) -> Words:
+    return t.tags[t.heads[node]]
+
+
+@of_node("b11FW")
+def first_word(t: Treebank, node: Ints) -> Words:
+    return t.words[t.starts[node]]
+
+
+@of_node("b11LW")
+def last_word(t: Treebank, node: Ints) -> Words:
+    return t.words[t.ends[node] - 1]
+
+
+@of_node("b11FP")
+def first_tag(t: Treebank, node: Ints) -> Words:
+    return t.tags[t.starts[node]]
+
+
+@of_node("b11LP")
+def last_tag(t: Treebank, node: Ints) -> Words:
+    return t.tags[t.ends[node] - 1]
+
+
+@of_node("b12L")
+def left_sister(t: Treebank, node: Ints) -> Words:
+    return t.labels[t.left_sisters[node]]
+
+
+@of_node("b12R")
+def right_sister(t: Treebank, node: Ints) -> Words:
+    return t.labels[t.right_sisters[node]]
+
+
+@of_node("b13LH")
+def left_sister_head(t: Treebank, node: Ints) -> Words:
+    return head_word(t, t.left_sisters[node])
+
+
+@of_node("b13LP")
+def left_sister_head_tag(t: Treebank, node: Ints) -> Words:
+    return head_tag(t, t.left_sisters[node])
+
+
+@of_node("b13RH")
+def right_sister_head(t: Treebank, node: Ints) -> Words:
+    return head_word(t, t.right_sisters[node])
+
+
+@of_node("b13RP")
+def right_sister_head_tag(t: Treebank, node: Ints) -> Words:
+    return head_tag(t, t.right_sisters[node])
+
+
+@of_node("b14")
+def parent(t: Treebank, node: Ints) -> Words:
+    return t.labels[t.parents[node]]
+
+
+@of_node("b15H")
+def parent_head(t: Treebank, node: Ints) -> Words:
+    return head_word(t, t.parents[node])
+
+
+@of_node("b15P")
+def parent_head_tag(t: Treebank, node: Ints) -> Words:
+    return head_tag(t, t.parents[node])
+
+
+@of_node("b16")
+def head_under_pp(t: Treebank, node: Ints) -> Words:
+    return head_word(t, node).where(parent(t, node).among("PP"), NULL)
+
+
+def _pp_object(t: Treebank, node: Ints) -> Ints:
+    return t.labelled(t.children(t.labelled(Owned.each(node), "PP")), "NP").last(len(node))
+
+
+@of_node("b17H")
+def pp_object_head(t: Treebank, node: Ints) -> Words:
+    return head_word(t, _pp_object(t, node))
+
+
+@of_node("b17P")
+def pp_object_head_tag(t: Treebank, node: Ints) -> Words:
+    return head_tag(t, _pp_object(t, node))
+
+
+@of_node("b19")
+def time_word(t: Treebank, node: Ints) -> Words:
+    times = np.append(t.lowered.test(_TIME_WORDS.__contains__).nonzero()[0], len(t.words) - 1)
+    first = times[times.searchsorted(t.starts[node])]
+    return t.lowered[first].where(first < t.ends[node], NULL)
 
 
 @of_node("governor")
-def governing_category(s: Sentence, node: int) -> str:
+def governing_category(t: Treebank, node: Ints) -> Words:
     """S for a subject and VP for an object (Gildea and Jurafsky 2002)."""
-    above = map(s.labels.__getitem__, s.tree.ancestors(node))
-    return next((label for label in above if label in ("S", "VP")), NULL)
+    return t.labels[t.nearest(t.labels.among("S", "VP"), t.parents)[node]]
 
 
 @of_node("head")
-def lowered_head(s: Sentence, node: int) -> str:
-    return s.lowered[s.heads[node]]
+def lowered_head(t: Treebank, node: Ints) -> Words:
+    return t.lowered[t.heads[node]]
 
 
 @of_node("first")
-def lowered_first_word(s: Sentence, node: int) -> str:
-    return s.lowered[s.tree.starts[node]]
+def lowered_first_word(t: Treebank, node: Ints) -> Words:
+    return t.lowered[t.starts[node]]
 
 
 @of_node("before")
-def word_before(s: Sentence, node: int) -> str:
-    return s.lowered[s.tree.starts[node] - 1]
+def word_before(t: Treebank, node: Ints) -> Words:
+    return t.lowered[t.starts[node] - 1]
 
 
 @of_node("after")
-def word_after(s: Sentence, node: int) -> str:
-    return s.lowered[s.tree.ends[node]]
+def word_after(t: Treebank, node: Ints) -> Words:
+    return t.lowered[t.ends[node]]
 
 
 @of_node("content")
-def content_word(s: Sentence, node: int) -> str:
-    return s.lowered[s.contents[node]]
+def content_word(t: Treebank, node: Ints) -> Words:
+    return t.lowered[t.contents[node]]
+
+
+def _is_time(word: str) -> bool:
+    return word in _TIME_WORDS or (len(word) == 4 and word.startswith(("19", "20")))
 
 
 @of_node("content-type")
-def content_type(s: Sentence, node: int) -> str:
+def content_type(t: Treebank, node: Ints) -> Words:
     """A coarse class of the content word: a time, or else its tag."""
-    word = content_word(s, node)
-    is_year = len(word) == 4 and word.startswith(("19", "20"))
-    return "time" if is_year or word in _TIME_WORDS else s.tags[s.contents[node]]
+    return t.tags[t.contents[node]].where(~content_word(t, node).test(_is_time), "time")
 
 
 @of_node("ending")
-def content_ending(s: Sentence, node: int) -> str:
-    return content_word(s, node)[-3:]
+def content_ending(t: Treebank, node: Ints) -> Words:
+    return content_word(t, node).map(lambda word: word[-3:])
 
 
 @of_node("marker")
-def marker(s: Sentence, node: int) -> str:
+def marker(t: Treebank, node: Ints) -> Words:
     """The category, with the word that introduces it if it is a PP, a clause or an adverb."""
-    label = s.labels[node]
-    if label in ("PP", "SBAR", "ADVP", "RB", "WHADVP", "WHPP", "CC"):
-        return f"{label}-{s.lowered[s.heads[node]]}"
-    if label in ("S", "VP"):
-        return f"{label}-{s.head_tag(node)}"
-    return "POS" if last_tag(s, node) in ("POS", "PRP$") else label
+    label = category(t, node)
+    has_word = label.among("PP", "SBAR", "ADVP", "RB", "WHADVP", "WHPP", "CC")
+    is_clause = label.among("S", "VP")
+    detail = lowered_head(t, node).where(has_word, head_tag(t, node).where(is_clause, ""))
+    shown = label.where(has_word | is_clause | ~last_tag(t, node).among("POS", "PRP$"), "POS")
+    return joint(lambda label, detail: f"{label}-{detail}" if detail else label, shown, detail)
 
 
 @of_node("next-marker")
-def right_sister_marker(s: Sentence, node: int) -> str:
-    return marker(s, s.right_sisters[node]) if s.right_sisters[node] >= 0 else NULL
+def right_sister_marker(t: Treebank, node: Ints) -> Words:
+    return marker(t, t.right_sisters[node])
 
 
 @of_node("production")
-def production(s: Sentence, node: int) -> str:
-    return " ".join([s.labels[node], *s.child_labels(node)[:4]])
+def production(t: Treebank, node: Ints) -> Words:
+    return t.productions[node].map(lambda labels: " ".join(labels[:5]))
 
 
 @of_node("length")
-def length(s: Sentence, node: int) -> int:
-    return (s.tree.ends[node] - s.tree.starts[node]).bit_length()
+def length(t: Treebank, node: Ints) -> Column[int]:
+    return bit_length(t.ends[node] - t.starts[node])

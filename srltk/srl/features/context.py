@@ -1,17 +1,18 @@
-"""What a feature function looks at. Work that many features share is done here, once."""
+"""What the features of predicates and of pairs look at. Work that several share is done here."""
 
 from functools import cached_property
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
-from srltk.formats.records import Predicate
+import numpy as np
+
+from srltk.runtime.arrays import Flags, Ints, Owned
+from srltk.srl.batch import Candidates, Predicates
 from srltk.srl.lexicon import Lexicon
-from srltk.syntax.heads import find_heads
-from srltk.syntax.tree import Tree
+from srltk.syntax.column import Column, joint
+from srltk.syntax.treebank import NULL
 
-NULL = "NULL"
 UP, DOWN = "↑", "↓"
-_NOUN_PHRASES = ("NP", "NX", "NML")
+NOUN_PHRASES = ("NP", "NX", "NML")
 _STEM_LETTERS = 4  # enough to drop most endings, without the cost of loading a lemmatiser
 _CLAUSES = ("S", "SINV", "SQ")
 _PREDICATIVES = ("VP", "NP", "ADJP", "PP")
@@ -20,159 +21,164 @@ _PASSIVE_AUXILIARIES = frozenset(
 )
 
 
-class Sentence:
-    """A tree with its heads. Index -1 stands for a missing node or token, and gives NULL."""
-
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
-        heads, contents = find_heads(tree)
-        self.heads = [*heads, -1]
-        self.contents = [*contents, -1]
-        self.labels = [*tree.labels, NULL]
-        self.words = [*tree.words, NULL]
-        self.lowered = [*map(str.lower, tree.words), NULL]
-        self.tags = [*tree.tags, NULL]
-        self.left_sisters = [-1] * len(self.labels)
-        self.right_sisters = [-1] * len(self.labels)
-        for children in tree.children:
-            for left, right in pairwise(children):
-                self.right_sisters[left], self.left_sisters[right] = right, left
-        self.verbs_before = [0]
-        for tag in tree.tags:
-            self.verbs_before.append(self.verbs_before[-1] + tag.startswith("VB"))
-
-    def head_word(self, node: int) -> str:
-        return self.words[self.heads[node]]
-
-    def head_tag(self, node: int) -> str:
-        return self.tags[self.heads[node]]
-
-    def child_labels(self, node: int) -> list[str]:
-        return [self.labels[child] for child in self.tree.children[node]] if node >= 0 else []
-
-    def subject_of(self, phrase: int) -> int:
-        """The nearest NP before a phrase in its clause, or -1."""
-        labels = self.labels
-        if labels[self.tree.parents[phrase]] not in _CLAUSES or labels[phrase] not in _PREDICATIVES:
-            return -1
-        node = self.left_sisters[phrase]
-        while node >= 0 and labels[node] != "NP":
-            node = self.left_sisters[node]
-        return node
+def yes_or_no(flags: Flags) -> Column[str]:
+    return Column(flags.astype(np.int64), ("no", "yes"))
 
 
-class Level(NamedTuple):
-    """What lies between the predicate and one of its ancestors: the signs of a shared subject."""
-
-    outline: str  # the way down from below this ancestor; + marks a step past a subject or object
-    subjects: int  # how many the clauses below this ancestor have
-    subject: int  # this ancestor's, or -1
-    governor: str  # the stem of the highest word so far that governs the predicate: "try to go"
+def bit_length(numbers: Ints) -> Column[int]:
+    return Column.of_numbers(np.frexp(numbers)[1])
 
 
-class Target:
-    """A predicate in its sentence. The spine is its node and that node's ancestors."""
+class Targets:
+    """Predicates in their sentences.
 
-    def __init__(self, sentence: Sentence, predicate: Predicate, lexicon: Lexicon) -> None:
-        self.sentence, self.lexicon = sentence, lexicon
-        self.token: int = predicate["token"]
-        self.lemma: str = " ".join(predicate["lemma"].split())
-        self.kind: str = predicate["kind"]
-        self.node = sentence.tree.tag_nodes[self.token]
-        self.parent = sentence.tree.parents[self.node]
-        self.spine = sentence.tree.ancestors(self.node)
-        self.heights = {node: height for height, node in enumerate(self.spine)}
-        self.spine_labels = [sentence.labels[node] for node in self.spine]
-        self.descents = [""]  # the path down to the predicate, from each height
-        for label in self.spine_labels:
-            self.descents.append(f"{DOWN}{label}{self.descents[-1]}")
+    The `spine` has a row for each predicate's node and for each of its ancestors, from the bottom
+    up. A predicate's rows go from its `base` to its `roof`, which is one past the root's.
+    """
 
-    def _top_of_run(self, labels: tuple[str, ...]) -> int:
-        height = 0
-        while height + 1 < len(self.spine) and self.spine_labels[height + 1] in labels:
-            height += 1
-        return height
+    def __init__(self, predicates: Predicates, lexicon: Lexicon) -> None:
+        self.predicates, self.lexicon, self.count = predicates, lexicon, len(predicates)
+        self.treebank = treebank = predicates.treebank
+        self.token, self.node, self.kind = predicates.token, predicates.node, predicates.kind
+        self.lemma = Column.of([" ".join(row.lemma.split()) for row in predicates.rows])
+        self.parent = treebank.parents[self.node]
+        self.owner, self.spine = predicates.spine
+        self.base, self.roof = predicates.spine_starts[:-1], predicates.spine_starts[1:]
+        self.row = np.arange(len(self.spine))
+        self.labels = treebank.labels[self.spine]
+        self.is_ancestor = self.row > self.base[self.owner]
+
+    def lowest(self, flags: Flags) -> Ints:
+        """Each predicate's first flagged row of the spine, or -1."""
+        return Owned(self.owner, self.row).where(flags).first(self.count)
+
+    def highest(self, flags: Flags) -> Ints:
+        return Owned(self.owner, self.row).where(flags).last(self.count)
+
+    def top_of_run(self, flags: Flags) -> Ints:
+        """The last row of the unbroken run of flagged ancestors."""
+        stop = self.lowest(self.is_ancestor & ~flags)
+        return np.where(stop < 0, self.roof, stop) - 1
 
     @cached_property
-    def projection(self) -> int:
-        """The height of the last VP in the run above a verb, or of the last NP above a noun."""
-        return self._top_of_run(("VP",) if self.kind == "verb" else (*_NOUN_PHRASES, "ADJP"))
+    def projection(self) -> Ints:
+        """The row of the last VP in the run above a verb, or of the last NP above a noun."""
+        is_verb, labels = self.kind.among("verb")[self.owner], self.labels
+        return self.top_of_run(
+            np.where(is_verb, labels.among("VP"), labels.among(*NOUN_PHRASES, "ADJP"))
+        )
 
     @cached_property
-    def levels(self) -> list[Level]:
-        """One for each height."""
-        s, projection = self.sentence, self.projection
-        labels = s.labels
-        outline, last_step, subjects, governor = "", "", 0, NULL
-        levels = [Level(outline, subjects, -1, governor)] * (projection + 1)
-        for below, node in pairwise(self.spine[projection:]):
-            step, subject = labels[node], s.subject_of(below)
-            is_new_phrase = step != labels[below] and s.heads[node] != s.heads[below]
-            if is_new_phrase and step in ("VP", "NP", "ADJP"):
-                governor = s.lowered[s.heads[node]][:_STEM_LETTERS]
-            levels.append(Level(outline, subjects, subject, governor))
-            if subject >= 0 or (step == "VP" and labels[s.left_sisters[below]] == "NP"):
-                step += "+"
-            elif step == "SBAR" and node + 1 != below:
-                step += labels[node + 1]
-            if step != last_step and (step, last_step) != ("VP", "VP+"):
-                outline = DOWN + step + outline
-            last_step, subjects = step, subjects + (subject >= 0)
-        return levels
+    def is_outside(self) -> Flags:
+        """Which rows are above the projection."""
+        return self.row > self.projection[self.owner]
 
     @cached_property
-    def noun_phrase(self) -> int:
+    def below(self) -> Ints:
+        """For each ancestor, its child on the way to the predicate."""
+        return self.spine[self.row - 1]
+
+    def sisters_up_to(self, top: Ints) -> Owned:
+        """The children of each predicate's ancestors up to this row, but for the spine's own."""
+        ancestors = Owned(self.row, self.spine).where(self.row <= top[self.owner])
+        rows, children = self.treebank.children(ancestors)
+        return Owned(self.owner[rows], children).where(children != self.below[rows])
+
+    @cached_property
+    def subject(self) -> Ints:
+        """For each row outside the projection, the nearest NP before the way down, or -1."""
+        t = self.treebank
+        before = t.nearest(t.labels.among("NP"), t.left_sisters)[t.left_sisters[self.below]]
+        is_clause = self.labels.among(*_CLAUSES) & t.labels[self.below].among(*_PREDICATIVES)
+        return np.where(self.is_outside & is_clause, before, -1)
+
+    @cached_property
+    def governs(self) -> Flags:
+        """Which rows start a phrase with a new head, as "try" does in "try to go"."""
+        t = self.treebank
+        is_new = self.labels.codes != t.labels.codes[self.below]
+        is_new &= t.heads[self.spine] != t.heads[self.below]
+        return self.is_outside & is_new & self.labels.among("VP", "NP", "ADJP")
+
+    def head_stem(self, rows: Ints) -> Column[str]:
+        """`NULL` for the row -1."""
+        stems = self.treebank.lowered.map(lambda word: word[:_STEM_LETTERS])
+        return stems[np.where(rows < 0, -1, self.treebank.heads[self.spine[rows]])]
+
+    @cached_property
+    def noun_phrase(self) -> Ints:
         """The largest NP that the predicate heads, or -1."""
-        headed = -1
-        for node in self.spine[1 : self._top_of_run(_NOUN_PHRASES) + 1]:
-            if self.sentence.heads[node] == self.token:
-                headed = node
-        return headed
+        in_run = self.row <= self.top_of_run(self.labels.among(*NOUN_PHRASES))[self.owner]
+        is_headed = self.treebank.heads[self.spine] == self.token[self.owner]
+        rows = self.highest(self.is_ancestor & in_run & is_headed)
+        return np.where(rows < 0, -1, self.spine[rows])
 
     @cached_property
-    def auxiliaries(self) -> list[str]:
-        """The verbs that lead the VPs above the predicate's own, nearest first."""
-        sentence = self.sentence
-        heads = [sentence.heads[node] for node in self.spine[2 : self.projection + 2]]
-        return [
-            sentence.lowered[head]
-            for node, head in zip(self.spine[2:], heads, strict=False)
-            if head < self.token and sentence.tree.parents[sentence.tree.tag_nodes[head]] == node
-        ]
+    def auxiliary(self) -> Column[str]:
+        """The nearest verb that leads a VP above the predicate's own, or the clause over those."""
+        t = self.treebank
+        heads = t.heads[self.spine]
+        leads = (heads < self.token[self.owner]) & (t.parents[t.tag_nodes[heads]] == self.spine)
+        is_near = self.row > self.base[self.owner] + 1
+        is_near &= self.row <= self.projection[self.owner] + 1
+        rows = self.lowest(is_near & leads)
+        return t.lowered[np.where(rows < 0, -1, heads[rows])]
 
     @cached_property
-    def voice(self) -> str:
-        if self.kind != "verb":
-            return self.kind
-        tag = self.sentence.tags[self.token]
-        if tag in ("VBN", "VBD") and _PASSIVE_AUXILIARIES.intersection(self.auxiliaries[:1]):
-            return "passive"
-        return "passive" if tag == "VBN" and not self.auxiliaries else "active"
+    def voice(self) -> Column[str]:
+        def voice(kind: str, tag: str, auxiliary: str) -> str:
+            if kind != "verb":
+                return kind
+            if tag in ("VBN", "VBD") and auxiliary in _PASSIVE_AUXILIARIES:
+                return "passive"
+            return "passive" if tag == "VBN" and auxiliary == NULL else "active"
+
+        return joint(voice, self.kind, self.treebank.tags[self.token], self.auxiliary).map(str)
 
     @cached_property
-    def stem(self) -> str:
-        return self.lexicon.morphology.get(self.sentence.lowered[self.token], self.lemma)
+    def stem(self) -> Column[str]:
+        return joint(self.lexicon.morphology.get, self.treebank.lowered[self.token], self.lemma)
 
     @cached_property
-    def frame(self) -> dict[str, Any]:
-        return self.lexicon.frames.get(f"{self.kind} {self.lemma}", {})
+    def frame(self) -> Column[Any]:
+        frames = self.lexicon.frames
+        return joint(lambda kind, lemma: frames.get(f"{kind} {lemma}", {}), self.kind, self.lemma)
 
 
-class Pair:
-    """A candidate and its predicate. `height` is that of their lowest common ancestor."""
+class Pairs:
+    """Candidates, each with its predicate. They meet at the row `meeting` of the spine."""
 
-    __slots__ = ("ascent", "height", "node", "path", "sentence", "side", "steps", "target", "top")
+    def __init__(self, candidates: Candidates, lexicon: Lexicon) -> None:
+        self.targets = t = Targets(candidates.predicates, lexicon)
+        self.treebank = t.treebank
+        self.predicate, self.node = candidates.predicate, candidates.node
+        self.meeting, self.steps = candidates.meeting, candidates.steps
+        self.token, self.base = t.token[self.predicate], t.base[self.predicate]
+        self.height = self.meeting - self.base
+        self.is_left, self.is_self = self.node < t.node[self.predicate], self.steps == 0
+        self.side = Column(self.is_left + 2 * self.is_self, ("right", "left", "self"))
 
-    def __init__(self, target: Target, node: int) -> None:
-        self.target, self.node = target, node
-        self.sentence = sentence = target.sentence
-        labels, parents, heights = sentence.labels, sentence.tree.parents, target.heights
-        self.ascent, self.steps = labels[node], 0
-        self.top = above = node  # the candidate's last ancestor before the spine
-        while above not in heights:
-            self.top, above = above, parents[above]
-            self.ascent += UP + labels[above]
-            self.steps += 1
-        self.height = heights[above]
-        self.path = self.ascent + target.descents[self.height]
-        self.side = "left" if node < target.node else "right" if node > target.node else "self"
+    @cached_property
+    def projection(self) -> Ints:
+        return self.targets.projection[self.predicate]
+
+    @cached_property
+    def top(self) -> Ints:
+        """The candidate's last ancestor before the spine."""
+        depths = self.treebank.depths[self.node] - np.maximum(self.steps - 1, 0)
+        return self.treebank.ancestor(self.node, depths)
+
+    @cached_property
+    def ascent(self) -> Column[str]:
+        """The path from the candidate up to the meeting."""
+        path = self.treebank.paths_up(self.node, self.steps + 1)
+        return self.treebank.labels[path.items].runs(path.starts(len(self.node))).map(UP.join)
+
+    def descent(self, bottom: Ints) -> Column[str]:
+        """The path from below the meeting down to this row of the spine."""
+        labels = self.targets.labels.slices(bottom, self.meeting)
+        return labels.map(lambda upwards: DOWN.join(["", *reversed(upwards)]))
+
+    @cached_property
+    def path(self) -> Column[str]:
+        return joint(str.__add__, self.ascent, self.descent(self.base))

@@ -1,59 +1,55 @@
-"""The table of features. A feature's scope says how often it has to be computed."""
+"""The table of features. Each is a function that gives a column: a value for every row at once."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from srltk.srl.features.context import Pair, Sentence, Target
+from srltk.srl.features.context import Pairs
+from srltk.syntax.column import Column, joint
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., Column[Any]])
+SCOPES = ("predicate", "node", "pair")
 
 
 class Feature(NamedTuple):
-    scope: str  # "node": of (Sentence, node); "predicate": of a Target; "pair": of a Pair
-    function: Callable[..., Any]
+    scope: str  # "node": of (Treebank, nodes); "predicate": of `Targets`; "pair": of `Pairs`
+    function: Callable[..., Column[Any]]
     needs: frozenset[str]  # tables of the lexicon
+    description: str
 
-    def of_pair(self) -> Callable[[Pair], Any]:
-        function = self.function
+    def of(self, pairs: Pairs) -> Column[Any]:
+        """A row for each candidate."""
         if self.scope == "node":
-            return lambda pair: function(pair.sentence, pair.node)
+            return self.function(pairs.treebank, pairs.node)
         if self.scope == "predicate":
-            return lambda pair: function(pair.target)
-        return function
+            return self.function(pairs.targets)[pairs.predicate]
+        return self.function(pairs)
 
 
 FEATURES: dict[str, Feature] = {}
 
 
-def _register(scope: str, name: str, needs: tuple[str, ...]) -> Callable[[F], F]:
-    def register(function: F) -> F:
-        FEATURES[name] = Feature(scope, function, frozenset(needs))
-        return function
+def _registrar(scope: str) -> Callable[..., Callable[[F], F]]:
+    def of_scope(name: str, *needs: str) -> Callable[[F], F]:
+        """The function's own name describes the feature to people."""
 
-    return register
+        def register(function: F) -> F:
+            description = function.__name__.replace("_", " ")
+            FEATURES[name] = Feature(scope, function, frozenset(needs), description)
+            return function
 
+        return register
 
-NodeFeature = Callable[[Sentence, int], Any]
-PredicateFeature = Callable[[Target], Any]
-PairFeature = Callable[[Pair], Any]
-
-
-def of_node(name: str) -> Callable[[NodeFeature], NodeFeature]:
-    return _register("node", name, ())
+    return of_scope
 
 
-def of_predicate(name: str, *needs: str) -> Callable[[PredicateFeature], PredicateFeature]:
-    return _register("predicate", name, needs)
-
-
-def of_pair(name: str, *needs: str) -> Callable[[PairFeature], PairFeature]:
-    return _register("pair", name, needs)
+of_predicate, of_node, of_pair = map(_registrar, SCOPES)
 
 
 def conjunction(*parts: Feature) -> Feature:
-    functions = [part.of_pair() for part in parts]
+    form = " & ".join(["{}"] * len(parts))
     return Feature(
         "pair",
-        lambda pair: " & ".join([str(function(pair)) for function in functions]),
+        lambda pairs: joint(form.format, *[part.of(pairs) for part in parts]),
         frozenset().union(*(part.needs for part in parts)),
+        " & ".join(part.description for part in parts),
     )

@@ -6,141 +6,168 @@ are the standard verb features of Moschitti, Pighin and Basili's polynomial mode
 
 import re
 
-from srltk.srl.features.constituent import marker
-from srltk.srl.features.context import DOWN, NULL, UP, Pair
-from srltk.srl.features.predicate import yes_or_no
+import numpy as np
+
+from srltk.runtime.arrays import Owned, starts_of
+from srltk.srl.candidates.pruning import is_verb_tag
+from srltk.srl.features.constituent import Words, marker
+from srltk.srl.features.context import DOWN, UP, Pairs, bit_length, yes_or_no
 from srltk.srl.features.registry import of_pair
+from srltk.syntax.column import Column, joint
 from srltk.syntax.heads import PUNCTUATION
+from srltk.syntax.treebank import NULL
 
 _REPEATED_STEP = re.compile(f"([{UP}{DOWN}][^{UP}{DOWN}]+)\\1+(?=[{UP}{DOWN}]|$)")
 
 
 @of_pair("b5")
-def path(p: Pair) -> str:
-    return p.path
+def path(c: Pairs) -> Words:
+    return c.path
 
 
 @of_pair("b6")
-def side(p: Pair) -> str:
-    return p.side
+def side(c: Pairs) -> Words:
+    return c.side
 
 
 @of_pair("b18")
-def category_and_path_length(p: Pair) -> str:
-    return f"{p.sentence.labels[p.node]}-{p.steps + p.height + 1}"
+def category_and_path_length(c: Pairs) -> Words:
+    length = Column.of_numbers(c.steps + c.height + 1)
+    return joint("{}-{}".format, c.treebank.labels[c.node], length)
 
 
 @of_pair("b20")
-def partial_path(p: Pair) -> str:
-    return p.ascent
+def partial_path(c: Pairs) -> Words:
+    return c.ascent
 
 
 @of_pair("b21")
-def path_to_highest_noun_phrase(p: Pair) -> str:
-    labels = p.target.spine_labels
-    top = max((height for height, label in enumerate(labels) if label == "NP"), default=None)
-    if top is None:
-        return NULL
-    if top >= p.height:
-        return UP.join([p.ascent, *labels[p.height + 1 : top + 1]])
-    return DOWN.join([p.ascent, *reversed(labels[top : p.height])])
+def path_to_highest_noun_phrase(c: Pairs) -> Words:
+    p = c.targets
+    top = p.highest(p.labels.among("NP"))[c.predicate]
+    further = p.labels.slices(c.meeting + 1, top + 1).map(lambda labels: UP.join(["", *labels]))
+    rest = further.where(top >= c.meeting, c.descent(np.maximum(top, c.base)))
+    return joint(str.__add__, c.ascent, rest).where(top >= 0, NULL)
 
 
 @of_pair("a3")
-def is_predicate(p: Pair) -> str:
-    return yes_or_no(p.side == "self")
+def is_predicate(c: Pairs) -> Words:
+    return yes_or_no(c.is_self)
 
 
 @of_pair("a5")
-def is_inside_noun_phrase(p: Pair) -> str:
-    return yes_or_no(0 <= p.target.noun_phrase <= p.target.spine[p.height])
+def is_inside_noun_phrase(c: Pairs) -> Words:
+    phrase = c.targets.noun_phrase[c.predicate]
+    return yes_or_no((phrase >= 0) & (phrase <= c.targets.spine[c.meeting]))
 
 
 @of_pair("a7")
-def has_verb_between(p: Pair) -> str:
-    s, token = p.sentence, p.target.token
-    if p.side == "left":
-        return yes_or_no(s.verbs_before[token] > s.verbs_before[s.tree.ends[p.node]])
-    return yes_or_no(s.verbs_before[s.tree.starts[p.node]] > s.verbs_before[token + 1])
+def has_verb_between(c: Pairs) -> Words:
+    t = c.treebank
+    verbs_before = starts_of(t.tags.test(is_verb_tag))
+    on_left = verbs_before[c.token] > verbs_before[t.ends[c.node]]
+    on_right = verbs_before[t.starts[c.node]] > verbs_before[c.token + 1]
+    return yes_or_no(on_left | on_right)
 
 
 @of_pair("compressed-path")
-def compressed_path(p: Pair) -> str:
-    return _REPEATED_STEP.sub(r"\1", p.path)
+def compressed_path(c: Pairs) -> Words:
+    return c.path.map(lambda path: _REPEATED_STEP.sub(r"\1", path))
 
 
 @of_pair("undirected-path")
-def undirected_path(p: Pair) -> str:
-    return p.path.replace(UP, " ").replace(DOWN, " ")
+def undirected_path(c: Pairs) -> Words:
+    return c.path.map(lambda path: path.replace(UP, " ").replace(DOWN, " "))
 
 
 @of_pair("distance")
-def tree_distance(p: Pair) -> int:
-    return p.steps + p.height
+def tree_distance(c: Pairs) -> Column[int]:
+    return Column.of_numbers(c.steps + c.height)
 
 
 @of_pair("syntactic-frame")
-def syntactic_frame(p: Pair) -> str:
+def syntactic_frame(c: Pairs) -> Words:
     """The NPs round the predicate, with the candidate among them (Xue and Palmer 2004)."""
-    s, t = p.sentence, p.target
-    shown = {t.node: "v", p.node: s.labels[p.node].upper()}
-    for phrase in t.spine[1 : t.projection + 2]:
-        for child in s.tree.children[phrase]:
-            if s.labels[child] == "NP" and child not in t.heights:
-                shown.setdefault(child, "np")
-    return "_".join([shown[node] for node in sorted(shown)])
+    t, p = c.treebank, c.targets
+    frame = Owned.union(Owned.each(p.node), t.labelled(p.sisters_up_to(p.projection + 1), "NP"))
+    starts = frame.starts(p.count)
+    marks = Column((frame.items == p.node[frame.owners]).astype(np.int64), ("np", "v"))
+    theirs, ours = frame.owners << 31 | frame.items, c.predicate << 31 | c.node
+    before = marks.slices(starts[c.predicate], theirs.searchsorted(ours))
+    after = marks.slices(theirs.searchsorted(ours, "right"), starts[c.predicate + 1])
+    return joint(lambda a, own, b: "_".join([*a, own.upper(), *b]), before, t.labels[c.node], after)
 
 
 @of_pair("projected-path")
-def projected_path(p: Pair) -> str:
+def projected_path(c: Pairs) -> Words:
     """The path down to the predicate's whole phrase, so that auxiliaries do not lengthen it."""
-    t = p.target
-    if p.height <= t.projection:
-        return p.ascent + ("" if p.height == 1 else "+")
-    return p.path[: len(p.path) - len(t.descents[t.projection])]
+    inside = Column((c.height != 1).astype(np.int64), ("", "+"))
+    rest = c.descent(c.projection).where(c.meeting > c.projection, inside)
+    return joint(str.__add__, c.ascent, rest)
 
 
 @of_pair("outline-path")
-def outline_path(p: Pair) -> str:
-    """The path with runs of one label merged, showing the subjects and objects that it passes."""
-    t = p.target
-    return f"{p.ascent}{t.levels[p.height].outline} {p.side}{'+' * (1 < p.height <= t.projection)}"
+def outline_path(c: Pairs) -> Words:
+    """The path with runs of one label merged. A + marks a step past a subject or an object."""
+    t, p = c.treebank, c.targets
+    passes = p.labels.among("VP") & t.labels[t.left_sisters[p.below]].among("NP")
+    is_introduced = p.labels.among("SBAR") & (p.spine + 1 != p.below)
+    detail = t.labels[p.spine + 1].where(is_introduced, "").where(~passes & (p.subject < 0), "+")
+    steps = joint(str.__add__, p.labels, detail).slices(c.projection + 1, c.meeting)
+    is_inside = Column.of_numbers((c.height > 1) & (c.meeting <= c.projection))
+    mark = is_inside.map(lambda holds: "+" if holds else "")
+    return joint("{}{} {}{}".format, c.ascent, steps.map(_outline), c.side, mark)
+
+
+def _outline(upwards: tuple[str, ...]) -> str:
+    outline = last = ""
+    for step in upwards:
+        if step != last and (step, last) != ("VP", "VP+"):
+            outline = DOWN + step + outline
+        last = step
+    return outline
 
 
 @of_pair("subject-rank")
-def subject_rank(p: Pair) -> str:
+def subject_rank(c: Pairs) -> Words:
     """How many subjects are nearer to the predicate, and whether the candidate is in one."""
-    level = p.target.levels[p.height]
-    return f"{min(level.subjects, 2)} {yes_or_no(level.subject == p.top)}"
+    subject = c.targets.subject
+    before = starts_of(subject >= 0)
+    nearer = np.minimum(before[c.meeting] - before[c.base], 2)
+    ranks = [f"{count} {answer}" for count in range(3) for answer in ("no", "yes")]
+    return Column(2 * nearer + (subject[c.meeting] == c.top), ranks)
 
 
 @of_pair("top-controller")
-def highest_governor(p: Pair) -> str:
-    return p.target.levels[p.height].governor
+def highest_governor(c: Pairs) -> Words:
+    p = c.targets
+    latest = np.maximum.accumulate(np.where(p.governs, p.row, -1))[c.meeting]
+    return p.head_stem(np.where(latest < c.base, -1, latest))
 
 
 @of_pair("sisters-between")
-def sisters_between(p: Pair) -> str:
-    if p.side == "self":
-        return NULL
-    s, stop, passed = p.sentence, p.target.spine[p.height - 1], list[str]()
-    following = s.right_sisters if p.side == "left" else s.left_sisters
-    node = following[p.top]
-    while node != stop and len(passed) < 3:
-        if s.labels[node] not in PUNCTUATION:
-            passed.append(s.labels[node])
-        node = following[node]
-    return " ".join(passed)
+def sisters_between(c: Pairs) -> Words:
+    """The three nearest to the candidate."""
+    t = c.treebank
+    counts = ~t.child_labels.among(*PUNCTUATION)
+    labels, before = t.child_labels[counts], np.append(starts_of(counts), 0)
+    own, spine = t.places[c.top], before[t.places[c.targets.below[c.meeting]] + ~c.is_left]
+    start = np.where(c.is_left, before[own + 1], np.maximum(spine, before[own] - 3))
+    stop = np.where(c.is_left, np.minimum(spine, start + 3), before[own])
+    between = labels.slices(start, stop)
+    ordered = between.map(" ".join).where(c.is_left, between.map(lambda x: " ".join(x[::-1])))
+    return ordered.where(~c.is_self, NULL)
 
 
 @of_pair("slot")
-def slot(p: Pair) -> str:
+def slot(c: Pairs) -> Words:
     """Such as "sell active right PP-to", which all but names the role."""
-    return f"{p.target.lemma} {p.target.voice} {p.side} {marker(p.sentence, p.node)}"
+    lemma, voice = c.targets.lemma[c.predicate], c.targets.voice[c.predicate]
+    return joint("{} {} {} {}".format, lemma, voice, c.side, marker(c.treebank, c.node))
 
 
 @of_pair("gap")
-def gap(p: Pair) -> int:
-    tree, token = p.sentence.tree, p.target.token
-    words = token - tree.ends[p.node] if p.side == "left" else tree.starts[p.node] - token - 1
-    return max(words, 0).bit_length()
+def gap(c: Pairs) -> Column[int]:
+    t = c.treebank
+    words = np.where(c.is_left, c.token - t.ends[c.node], t.starts[c.node] - c.token - 1)
+    return bit_length(np.maximum(words, 0))

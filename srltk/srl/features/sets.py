@@ -8,7 +8,7 @@ from srltk.srl.features import constituent, predicate, relation  # noqa: F401  (
 from srltk.srl.features.registry import FEATURES, Feature, conjunction
 
 # These describe the other arguments, so they are added while roles are assigned.
-NEIGHBOUR_FEATURES = ("n1", "n2")
+NEIGHBOUR_FEATURES = {"n1": "neighbouring argument", "n2": "neighbouring category"}
 
 _COMBINED = {
     "b31": "b1&b3",

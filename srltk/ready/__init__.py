@@ -1,0 +1,1 @@
+"""The ready model that `srltk setup` makes from open data."""

@@ -1,0 +1,1 @@
+"""The nodes that might be arguments of a predicate."""

@@ -1,0 +1,1 @@
+"""Models that judge one candidate at a time."""

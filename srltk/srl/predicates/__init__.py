@@ -1,0 +1,1 @@
+"""Which words are predicates, and their lemmas, particles and senses."""

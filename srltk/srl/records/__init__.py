@@ -1,0 +1,1 @@
+"""The edge of the labeller: between records and the tables of a batch."""

@@ -1,0 +1,1 @@
+"""Choosing among the n best labellings."""

@@ -1,0 +1,1 @@
+"""From the candidates' probabilities to whole labellings."""

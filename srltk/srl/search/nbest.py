@@ -1,0 +1,87 @@
+"""The exact n likeliest labellings in which no two arguments overlap.
+
+A labelling's probability is a product over all candidates: p(argument)·p(role) for a labelled one,
+and 1 - p(argument), or its square (Moschitti, Pighin and Basili 2008), for any other. With n = 1
+and no roles this is Equation 2 of Jiang and Ng (2006).
+
+Labelling a node multiplies that product by a gain of its own, so the task is to pick disjoint spans
+with the largest gains. Working on spans rather than on the tree also keeps the nodes of a unary
+chain from filling the list with the same answer.
+
+A consistent labelling has no core role twice, no C- or R- role before its head, and no argument
+on the verb's particle.
+"""
+
+from math import inf
+
+import numpy as np
+
+from srltk.formats.roles import head_role, is_core
+from srltk.runtime.arrays import Flags, Floats, Ints, is_new
+from srltk.srl.batch import ANY_ROLE, DIGITS, LEAST_PROBABILITY, Candidates, Labellings, Roles
+from srltk.srl.recipes import Decoding
+from srltk.srl.search.lattice import Options, best_answers
+from srltk.syntax.column import Column
+
+_BITS = 63
+
+
+def best_labellings(candidates: Candidates, decoding: Decoding) -> Labellings:
+    """Without a role model's probabilities, every argument gets the role ARG."""
+    count, margin = len(candidates.predicates), inf if decoding.margin is None else decoding.margin
+    roles = candidates.roles or _any_role(np.arange(len(candidates)))
+    boundary = candidates.likelihood.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
+    none = np.log(1 - boundary) * (1 + decoding.square_none)
+    gain = np.log(boundary[roles.candidate] * np.maximum(roles.probability, LEAST_PROBABILITY))
+    gain -= none[roles.candidate]
+    predicate, (start, end) = (
+        candidates.predicate[roles.candidate],
+        candidates.span[:, roles.candidate],
+    )
+    masks = _masks(roles.role) if decoding.consistent else np.zeros((3, len(gain)), np.int64)
+    kept = _within_reach(predicate, gain, masks, margin)
+    if decoding.consistent:
+        particle = np.array([row.particle for row in candidates.predicates.rows])[predicate]
+        kept &= (particle < start) | (particle >= end)
+    rows = kept.nonzero()[0]
+    names = sorted(roles.role.values)
+    rank = np.array(list(map(names.index, roles.role.values)), np.int64)[roles.role.codes[rows]]
+    place = ((predicate[rows] << 12 | end[rows]) << 12 | start[rows]) << 16 | rank
+    order = np.lexsort((-gain[rows], place))
+    rows = rows[order[is_new(place[order])]]  # the likeliest node for each span and role
+    starts = predicate[rows].searchsorted(np.arange(count + 1))
+    options = Options(starts, start[rows], end[rows], gain[rows], *(each[rows] for each in masks))
+    base = np.bincount(candidates.predicate, none, count).astype(float)
+    found = best_answers(options, base, decoding.n, margin)
+    choices = roles.take(rows[found.chosen])
+    return Labellings(candidates, found.problem, found.score.round(DIGITS), found.sizes, choices)
+
+
+def _any_role(candidates: Ints) -> Roles:
+    return Roles(
+        candidates, Column(np.zeros_like(candidates), [ANY_ROLE]), np.ones(len(candidates))
+    )
+
+
+def _masks(role: Column[str]) -> Ints:
+    """(3, options): the bits that each sets, needs and forbids. A bit stands for a role."""
+    heads = {head_role(name) for name in role.values if is_core(name) or head_role(name) != name}
+    bits = {name: 1 << place for place, name in enumerate(sorted(heads)[:_BITS])}
+    table = [
+        (own, bits.get(head, 0) if head != name else 0, own if is_core(name) else 0)
+        for name in role.values
+        for own, head in [(bits.get(name, 0), head_role(name))]
+    ]
+    return np.array(table, np.int64).reshape(-1, 3)[role.codes].T
+
+
+def _within_reach(predicate: Ints, gain: Floats, masks: Ints, margin: float) -> Flags:
+    """An option that costs more than the margin can still pay, as the head of others that gain."""
+    sets, needs, _ = masks
+    kept, enabled = gain >= -margin, (needs != 0) & (gain > 0)
+    if enabled.any():
+        wanted = np.zeros(predicate[-1] + 1, np.int64)
+        np.bitwise_or.at(wanted, predicate[enabled], needs[enabled])
+        bonus = np.bincount(predicate[enabled], gain[enabled], len(wanted))
+        kept |= (sets & wanted[predicate] != 0) & (gain + bonus[predicate] >= -margin)
+    return kept
