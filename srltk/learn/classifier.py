@@ -52,6 +52,11 @@ class Fitted(NamedTuple):
     without_fold: list[SvmClassifier]  # the k-th has not seen fold k
     held_out_scores: Floats  # (examples, functions); the training scores if there are no folds
 
+    @property
+    def held_out_probabilities(self) -> Floats:
+        """(examples, classes), each from the classifier that has not seen the example's fold."""
+        return self.classifier.calibrated(self.held_out_scores)
+
 
 class _Job(NamedTuple):
     solver: Solver

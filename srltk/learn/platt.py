@@ -5,10 +5,11 @@ import numpy as np
 from srltk.runtime.compiled import Flags, Floats
 
 _STEPS = 100
+_LARGEST_LOGIT = 700  # whose exponential is a float
 
 
 def sigmoid(logits: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -logits))
+    return 1 / (1 + np.exp(-logits.clip(-_LARGEST_LOGIT)))
 
 
 def fit_sigmoid(scores: Floats, is_positive: Flags) -> tuple[float, float]:
@@ -21,7 +22,8 @@ def fit_sigmoid(scores: Floats, is_positive: Flags) -> tuple[float, float]:
         return line[0] * scores + line[1]
 
     def loss(logits: Floats) -> float:
-        return float(np.sum(np.logaddexp(0, logits) - targets * logits))
+        softplus = logits.clip(0) + np.log1p(np.exp(-np.abs(logits)))  # logaddexp is much slower
+        return float(np.sum(softplus - targets * logits))
 
     line = np.array([0.0, np.log((positives + 1) / (negatives + 1))])
     best = loss(logits_at(line))

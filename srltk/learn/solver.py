@@ -116,8 +116,9 @@ class Solver:
     ) -> tuple[Floats, Floats, bool]:
         bias = start.bias if start is not None and problem.biased else 0.0
         if self.design is not None:
+            scores = None if start is None else start.scores
             coefficients, _, sums, converged = descend(
-                self.design, self.diagonal, problem, coefficients, bias, _PASSES
+                self.design, self.diagonal, problem, coefficients, bias, _PASSES, scores
             )
             return coefficients, sums, converged
         chosen = (
