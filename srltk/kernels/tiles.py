@@ -25,7 +25,7 @@ from srltk.runtime.compiled import Flags, Floats, Ids, Ints, compiled, helper, s
 from srltk.runtime.threads import in_threads, slices
 
 Places = NDArray[np.uint32]  # unsigned, so that Numba does not check for negative indices
-_TILE_NODES, _BATCH_NODES = 2**15, 2**9  # so that their Δs stay in the processor's cache
+_TILE_NODES, _BATCH_NODES = 2**15, 2**8  # so that their Δs stay in the processor's cache
 _BATCHES_PER_JOB = 32
 _MOST_LINKS = 2**22
 _LINKS_PER_CELL = 8  # that cost as much as comparing two children in `matching.py`
@@ -190,7 +190,11 @@ class _Tile:
             raise NoExplicitForm
         earlier, later = earlier[by_slots], later[by_slots]
         places = (nodes.starts[node_lists] + node_ranks).astype(np.uint32)
-        edges = np.column_stack([places[owners], places[piece.children]])
+        heights = np.zeros(len(widths), np.int64)
+        _measure_heights(piece, heights)
+        # Siblings are kept apart, so that one addition need not wait for the one before.
+        rising = np.argsort(heights[owners] << 32 | before, kind="stable")
+        edges = np.column_stack([places[owners], places[piece.children]])[rising]
         self.words, self.kinds, columns = _words_of(piece)
         self.index = _Index(
             nodes,
@@ -210,17 +214,20 @@ class _Tile:
     def sums(self, batches: Iterable[tuple[Piece, Floats]], width: int) -> Floats:
         """(width, right trees): Σ weight·K over left trees, which have `width` weights each."""
         out = np.zeros((width, len(self.index.roots)))
-        deltas, endings = np.empty(2**20), np.empty(2**17)
-        totals = np.empty(len(self.index.singles))
+        deltas, endings = np.empty(0), np.empty(2**16)
+        totals, nodes = np.empty(len(self.index.singles)), self.index.nodes
+        sizes = np.append(np.diff(nodes.starts), 0)
         for left, weights in batches:
-            similarities, rows = self._similarities(left)
-            lists, offsets = np.empty((2, len(left.keys)), np.int64)
+            lists = np.searchsorted(nodes.codes[:-1], left.keys)
+            lists[nodes.codes[lists] != left.keys] = -1
+            offsets = starts_of(sizes[lists])
+            if offsets[-1] > len(deltas):
+                deltas = np.empty(offsets[-1] * 5 // 4)
             slots, places = np.empty((2, len(left.children)), np.int64)
-            while True:
-                work = _Work(lists, offsets, deltas, slots, places, endings, totals)
-                if _deltas(self.rule, left, self.index, similarities, rows, work):
-                    break
-                deltas, endings = np.empty(2 * len(deltas)), np.empty(2 * len(endings))
+            work = _Work(lists, offsets, deltas, slots, places, endings, totals)
+            similarities, rows = self._similarities(left)
+            while not _deltas(self.rule, left, self.index, similarities, rows, work):
+                work = work._replace(endings=(endings := np.empty(4 * len(endings))))
             _add_sums(self.rule, left, weights, self.index, work, out)
         return out
 
@@ -280,6 +287,13 @@ def _gather(
 
 
 @compiled
+def _measure_heights(piece: Piece, heights: Ints) -> None:
+    for node in range(len(heights)):
+        for child in piece.children[span(piece.child_starts, node)]:
+            heights[node] = max(heights[node], heights[child] + 1)
+
+
+@compiled
 def _push_down(piece: Piece, of_trees: Floats, weights: Floats, to_children: bool) -> None:
     for tree in range(len(of_trees)):
         _add_scaled(weights[piece.roots[tree]], of_trees[tree], 1.0)
@@ -292,18 +306,12 @@ def _push_down(piece: Piece, of_trees: Floats, weights: Floats, to_children: boo
 def _deltas(
     rule: Rule, left: Piece, right: _Index, similarities: Floats, rows: Ints, work: _Work
 ) -> bool:
-    """Δ of each left node with its list of right nodes. False if a buffer is too small."""
-    used = 0
+    """Δ of each left node with its list of right nodes. False if `endings` is too small."""
     for m in range(len(left.keys)):
-        work.lists[m], work.offsets[m] = _find(right.nodes, left.keys[m]), used
         if work.lists[m] < 0:
             continue
         nodes = span(right.nodes.starts, work.lists[m])
-        singles = right.singles[nodes]
-        if used + len(singles) > len(work.deltas):
-            return False
-        deltas = work.deltas[used : used + len(singles)]
-        used += len(singles)
+        singles, deltas = right.singles[nodes], work.deltas[span(work.offsets, m)]
         if left.is_leaf[m]:
             deltas[:] = rule.leaf
         else:

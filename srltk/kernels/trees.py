@@ -29,6 +29,7 @@ _LARGEST = 1e280  # leaves room to add up, and to multiply by coefficients
 _ENTRIES_PER_TREE = 60
 _FEW_TARGETS = 4  # their rows are quicker than mining
 _ENOUGH_FOR_A_TILE = 100
+_WIDEST_FOR_TILES = 256  # there a node costs the square of its width
 
 
 def rule_for(forest: Forest, settings: TreeSettings) -> Rule:
@@ -136,8 +137,13 @@ class TreeKernel(Kernel):
         values[differ] = self._match(left[differ], right[differ])
         return self._finish(values, left, right)
 
+    @cached_property
+    def _suits_tiles(self) -> bool:
+        widest = np.diff(self.forest.nodes.child_starts).max(initial=0)
+        return self.rule.family != PRODUCTIONS and not self.logs and widest <= _WIDEST_FOR_TILES
+
     def against(self, columns: Ints) -> Rows:
-        if self.rule.family == PRODUCTIONS or self.logs:
+        if not self._suits_tiles:
             return self._plain_rows(columns)
         from srltk.kernels.tiles import Tiling
 
@@ -185,7 +191,7 @@ class TreeKernel(Kernel):
         if len(targets) <= _FEW_TARGETS:
             rows = self._plain_rows(sources)(targets)
             return lambda coefficients: rows @ coefficients
-        if self.rule.family != PRODUCTIONS and not self.logs and len(targets) >= _ENOUGH_FOR_A_TILE:
+        if self._suits_tiles and len(targets) >= _ENOUGH_FOR_A_TILE:
             from srltk.kernels.tiles import Tiling
 
             return partial(Tiling(self.forest, self.rule, targets, self._plain_rows).sums, sources)

@@ -1,5 +1,7 @@
 """Kernel rows within a budget of memory. As in SVM-light, they are rounded to 32 bits."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,8 @@ from srltk.runtime.memory import affordable_bytes
 from srltk.runtime.threads import in_threads, slices
 
 _FEWEST_ROWS = 16
+_AMPLE_BYTES = 2**25
+_WORKING_MEGABYTES = 24  # of the budget, for computing rows
 
 
 class RowCache:
@@ -17,8 +21,10 @@ class RowCache:
     The least recently used rows make way.
     """
 
-    def __init__(self, kernel: Kernel, megabytes: float) -> None:
-        size = affordable_bytes(int(min(megabytes * 2**20, 8 * kernel.size**2)))
+    def __init__(self, kernel: Kernel, megabytes: float, is_shared: bool = False) -> None:
+        self.ample_bytes = math.inf if is_shared else _AMPLE_BYTES
+        for_rows = max(megabytes - _WORKING_MEGABYTES, megabytes / 3) * 2**20
+        size = affordable_bytes(int(min(for_rows, 8 * kernel.size**2)))
         self.kernel, self.cells = kernel, np.empty(max(size // 4, _FEWEST_ROWS * kernel.size), "f4")
         self.clock, self.largest = 1, 0.0
         self.items = self.owners = self.last_used = np.empty(0, np.int64)
@@ -27,6 +33,12 @@ class RowCache:
     @property
     def is_full(self) -> bool:
         return len(self.rows) < len(self.items) and bool(self.last_used.all())
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether to drop columns. Short of being full, not if later problems will want them."""
+        held = np.count_nonzero(self.last_used) * len(self.items) * self.cells.itemsize
+        return self.is_full or held > self.ample_bytes
 
     @property
     def rounding(self) -> float:

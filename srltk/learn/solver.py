@@ -42,12 +42,12 @@ class Solver:
         """`problems` is about how many will be solved. `megabytes` is the most for kernel rows."""
         self.kernel, self.items, self.megabytes = kernel, np.arange(kernel.size), megabytes
         self.diagonal = kernel.diagonal()
+        self.shares_rows = problems > 1 and 4 * kernel.size**2 < megabytes * 2**20
         self.is_exact = math.isfinite(kernel.width)
         self.explicit: Kernel | None = None
         self.design: Design | None = None
         with suppress(NoExplicitForm):
-            shares_rows = problems > 1 and 4 * kernel.size**2 < megabytes * 2**20
-            if self.is_exact or (kernel.size >= _WORTH_A_SKETCH and not shares_rows):
+            if self.is_exact or (kernel.size >= _WORTH_A_SKETCH and not self.shares_rows):
                 explicit = kernel if self.is_exact else kernel.sketch()
                 affordable = min(_WHOLE_DESIGN_ENTRIES * problems, _LARGEST_DESIGN_ENTRIES)
                 if kernel.size * explicit.width < affordable or kernel.size <= _FIRST_SET:
@@ -70,7 +70,7 @@ class Solver:
     def _cache(self) -> "RowCache":
         from srltk.learn.row_cache import RowCache
 
-        return RowCache(self.kernel, self.megabytes)
+        return RowCache(self.kernel, self.megabytes, self.shares_rows)
 
     def solve(self, problem: Problem, start: Solution | None = None) -> Solution:
         """Starting from the solution of a similar problem saves time."""

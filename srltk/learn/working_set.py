@@ -2,7 +2,7 @@
 
 Each step takes the worst violators, computes their missing rows together on all cores, and solves
 for them alone by second-order SMO (Fan, Chen and Lin 2005). Examples are shrunk away only once the
-cache is full, because until then their columns cost nothing more to keep, or once the steps crawl.
+cache is crowded, because until then their columns cost little to keep, or once the steps crawl.
 They do if the free coefficients far outnumber a working set, and SMO then takes all cached rows.
 """
 
@@ -125,7 +125,7 @@ def _run(
         may_move = (rising > bottom) | (falling < top)
         middle, is_cached = (top + bottom) / 2, cache.places >= 0
         crawls = _most_steps(cache.kernel) - steps > _PATIENCE + np.count_nonzero(is_cached) / 16
-        if (crawls or cache.is_full) and first_step - steps > 10 and may_move.mean() < 0.6:
+        if (crawls or cache.is_crowded) and first_step - steps > 10 and may_move.mean() < 0.6:
             return steps, np.flatnonzero(may_move)
         chosen = np.unique(
             np.concatenate(

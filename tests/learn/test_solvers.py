@@ -139,7 +139,7 @@ def test_rounded_rows_meet_the_tolerance_under_the_exact_kernel(data, megabytes,
 
 def test_a_cache_keeps_its_rows_right_as_its_focus_changes(data):
     kernel, generator = build_kernel(SETTINGS["linear"], data[0]), np.random.default_rng(0)
-    cache = RowCache(kernel, 0.2)
+    cache = RowCache(kernel, 0.6)
     for share in (1, 0.7, 0.9, 0.2, 0.8, 1):
         items = np.flatnonzero(generator.random(SIZE) < share)
         cache.focus(items)
