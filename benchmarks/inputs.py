@@ -1,6 +1,8 @@
 """The benchmarks' input files, made from the real corpora on first use and then kept."""
 
+import gzip
 import lzma
+import random
 import re
 import shlex
 import subprocess
@@ -8,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 WSJ_SPLITS = {"train": "wsj_0001-wsj_0139", "dev": "wsj_0140-wsj_0169", "test": "wsj_0170-wsj_0199"}
+NOISE = 0.05  # the share of labels that are flipped in a noisy input
 MARKED = "srltk extract-ast | srltk mark-boundary"
 
 # From a split's records to example lines.
@@ -55,6 +58,20 @@ class Inputs:
             path.write_bytes(
                 lzma.decompress((self.data / "stress/near-duplicates.tk.xz").read_bytes())
             )
+        elif corpus == "questions":
+            file = f"{'train_5500' if part == 'train' else 'TREC_10'}.coarse.klp.gz"
+            lines = gzip.decompress((self.data / "corpora/questions" / file).read_bytes())
+            one_tree = rb" .*\|BT:%b(\|.*?\|ET\|).*" % kind.encode()
+            path.write_bytes(re.sub(one_tree, rb" |BT\1", lines))
+        elif kind.endswith(("-shuffled", "-noisy")):
+            source, _, change = stem.rpartition("-")
+            lines = self[f"{source}.{part}"].read_bytes().splitlines(keepends=True)
+            generator = random.Random(0)
+            if change == "shuffled":
+                generator.shuffle(lines)
+            else:
+                lines = [_flipped(line) if generator.random() < NOISE else line for line in lines]
+            path.write_bytes(b"".join(lines))
         elif corpus == "all":
             with open(path, "wb") as joined:
                 for each in ("wsj", "nom", "ewt"):
@@ -93,6 +110,17 @@ def _sentence(_, record):
     return f"{'+1' if 'AM-TMP' in record else '-1'} |BT| {_tree(record)} |ET|\n"
 
 
+def _genre(_, record):
+    """A whole sentence's tree, and whether it is from EWT's answers and reviews."""
+    is_informal = re.search(r'"id":"\d', record)
+    return f"{'+1' if is_informal else '-1'} |BT| {_tree(record)} |ET|\n"
+
+
+def _flipped(line):
+    label, rest = line.split(b" ", 1)
+    return b"%+d %b" % (-int(label), rest)
+
+
 def _tags(_, line):
     """The same example as a sequence of tags."""
     tags = re.findall(r"\((\S+) [^()]+\)", line)
@@ -109,6 +137,7 @@ def _vector(_, line):
 _DERIVED = {
     "bare": ("", lambda _, record: f"{_tree(record)}\n"),
     "sentences": ("", _sentence),
+    "genre": ("", _genre),
     "tags": ("-boundary", _tags),
     "vectors": ("-boundary-flat", _vector),
     "unlabelled": ("-boundary", lambda number, line: line if number % 50 else f"0{line[2:]}"),
