@@ -31,25 +31,38 @@ LAYERS = [
 ]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
-def test_examples_run(page, tmp_path):
+def run_examples(text, folder):
     blocks = [
         code if language == "sh" else f"python - <<'END'\n{code}END\n"
-        for skipped, language, code in BLOCK.findall((ROOT / page).read_text(encoding="utf-8"))
+        for skipped, language, code in BLOCK.findall(text)
         if not skipped
     ]
     assert blocks
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     result = subprocess.run(
         ["bash", "-euxo", "pipefail", "-c", "".join(blocks)],
-        cwd=tmp_path,
+        cwd=folder,
         env=os.environ | {"PATH": path},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
     )
     assert result.returncode == 0, result.stderr[-2000:]
-    assert "[V " in result.stdout
+    return result.stdout
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_examples_run(page, tmp_path):
+    assert "[V " in run_examples((ROOT / page).read_text(encoding="utf-8"), tmp_path)
+
+
+def test_the_kernel_examples_run(parser, tmp_path):
+    text = (ROOT / "docs/kernels.md").read_text(encoding="utf-8")
+    printed = run_examples(
+        text.replace("srltk parse", f"srltk parse --parser '{parser}'"), tmp_path
+    )
+    assert "\nHUM\nclass HUM\n" in printed
+    assert "LEX##who::w" in printed.splitlines()[-3]
 
 
 def test_the_command_reference_is_current():

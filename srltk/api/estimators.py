@@ -93,6 +93,8 @@ class _Machine(KernelParameters, BaseEstimator):
         examples = self._examples(X, Converter(self.model_.dialect), reset=False)
         if len(examples):
             check_inputs(self.model_.svm.settings, examples)
+            if self.model_.has_spare_trees(np.diff(examples.tree_starts)):
+                raise ValueError("every example has more trees than those that were fitted")
         return self.model_.scores(examples)
 
     def __sklearn_is_fitted__(self) -> bool:

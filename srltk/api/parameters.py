@@ -57,7 +57,7 @@ class KernelParameters:
     mu: float = 0.4
     terminal_factor: float = 1.0
     smoothing: float = TreeSettings.smoothing
-    word_vectors: FilePath = ""
+    word_vectors: FilePath | None = None
     tree_pairing: str = "sequence"
     tree_weight: float = 1.0
     vector_kernel: str | None = "polynomial"
@@ -88,15 +88,15 @@ class KernelParameters:
 
     def _term(self, kind: Any, parameters: dict[str, str]) -> Any:
         """With Python's own types, whatever a grid of NumPy's gave."""
-        plain = {f: type(getattr(kind, f))(getattr(self, name)) for f, name in parameters.items()}
-        return kind(**plain)
+        given = {field: getattr(self, name) for field, name in parameters.items()}
+        return kind(**{f: type(getattr(kind, f))(v) for f, v in given.items() if v is not None})
 
 
 def parameters_of(settings: KernelSettings) -> dict[str, Any]:
     parameters = {"kernel": None, "vector_kernel": None, "product": settings.product}
     for term, names in ((settings.vectors, _OF_VECTORS), (settings.trees, _OF_TREES)):
         parameters |= {name: getattr(term, field) for field, name in names.items() if term}
-    return parameters
+    return {name: value for name, value in parameters.items() if value != ""}
 
 
 def check_numbers(owner: object, *names: str, above: float = 0, kind: Any = Real) -> None:

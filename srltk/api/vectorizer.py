@@ -22,6 +22,10 @@ from srltk.kernels.pairing import build_kernel
 from srltk.kernels.trees import TreeKernel
 
 _MOST_FACTORISED = 10_000
+_NO_FRAGMENTS = (
+    "the kernel is no sum over fragments here: a tree's value overflows, "
+    "or with st a leaf stands where another tree has a phrase of the same name"
+)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -57,6 +61,8 @@ class FragmentVectorizer(TransformerMixin, BaseEstimator):
             self.fragments_ = FragmentClasses(self._kernel(trees), roots)
             return self._by_fragment(self.fragments_, trees, learn=True)
         except NoExplicitForm:
+            if self.kernel == "st":
+                raise ValueError(_NO_FRAGMENTS) from None
             self.fragments_ = None
             self._factorise()
             return self._by_tree(trees)
@@ -84,6 +90,8 @@ class FragmentVectorizer(TransformerMixin, BaseEstimator):
         self, fragments: FragmentClasses, trees: Examples, learn: bool = False
     ) -> sparse.csr_matrix:
         kernel, present = self._kernel(trees), np.flatnonzero(trees.roots != EMPTY)
+        if np.isinf(kernel.width):
+            raise ValueError(_NO_FRAGMENTS)
         roots = trees.roots[present]
         found = fragments.rows(kernel, roots, learn)
         lengths = np.sqrt(kernel.pairs(roots, roots)) if self.normalise else np.ones(len(roots))

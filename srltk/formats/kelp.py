@@ -14,12 +14,12 @@ from srltk.runtime.errors import InputError
 
 MARKER = re.compile(rb"\|B([A-Z]+):([^\s|]+)\|")
 _TREE, _SPARSE, _DENSE = b"T", b"V", b"DV"
-_FIRST_NAMED = 10**17  # far above the indices that people write, and within a line's 18 digits
+FIRST_NAMED = 10**17  # far above the indices that people write, and within a line's 18 digits
 
 
 def feature_index(name: str) -> int:
     """A hash of 56 bits, so that files agree on a named feature's index without a shared list."""
-    return _FIRST_NAMED + int.from_bytes(blake2b(os.fsencode(name), digest_size=7).digest())
+    return FIRST_NAMED + int.from_bytes(blake2b(os.fsencode(name), digest_size=7).digest())
 
 
 class KelpLines:

@@ -1,4 +1,4 @@
-"""What svm_classify does: load a model once, then score each block of lines as it arrives."""
+"""What svm_classify does: score each block of lines as it arrives."""
 
 import time
 from collections.abc import Iterator
@@ -14,15 +14,12 @@ from srltk.formats.tk_examples import stream_blocks
 from srltk.kernels.examples import Examples
 from srltk.svmlight import summary
 from srltk.svmlight.lines import LineChecks, in_dialect
-from srltk.svmlight.model import load_model
+from srltk.svmlight.model import Model
 
 
-def classify(
-    source: str, model_file: str, target: str, dialect: str | None, verbosity: int, plain: bool
-) -> None:
+def classify(source: str, model: Model, target: str, verbosity: int, plain: bool) -> None:
     """Predictions are `plain` scores, or else in the format of ``-f 0``."""
     say = summary.Printer(verbosity, target)
-    model = load_model(model_file, dialect)
     say(f"Reading model...OK. ({len(model.svm.support)} support vectors read)")
     counts, labels_are_signs, seconds = np.zeros(4, np.int64), True, 0.0
     checks = LineChecks(model.svm.settings, model.dialect)

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from srltk.formats.files import FilePath, display_name, open_input, open_output
+from srltk.formats.kelp import FIRST_NAMED
 from srltk.formats.tk_examples import parse_block
 from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings
@@ -127,6 +128,8 @@ def _may_differ(plain: KernelSettings, rer: KernelSettings, examples: Examples) 
 
 def write_model(path: FilePath, svm: Svm, function: int = 0, dialect: str | None = None) -> None:
     """Write one of the SVM's functions, by default in the first dialect that has its kernel."""
+    if svm.support.vectors.columns.max(initial=0) >= FIRST_NAMED:
+        raise InputError("the model has named features, which SVM-light-TK cannot read")
     flags, dialect, factor = flags_for(svm.settings, dialect)
     column, bias = factor * svm.coefficients[:, function], svm.biases[function]
     one = Svm.from_coefficients(svm.settings, svm.support, [column], [bias])

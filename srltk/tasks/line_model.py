@@ -75,6 +75,11 @@ class LineModel:
         """(inputs, functions)"""
         return self.original.scores(inputs)[:, None] if self.original else self.svm.scores(inputs)
 
+    def has_spare_trees(self, counts: Ints) -> bool:
+        """Whether all these examples have trees that the kernel would pass over."""
+        trees, most = self.svm.settings.trees, np.diff(self.svm.support.tree_starts).max(initial=0)
+        return bool(trees and trees.pairing == "sequence" and counts.min() > most > 0)
+
     def reader(self, representations: Sequence[str] = ()) -> LooseLines:
         return LooseLines(
             representations, self.representations, lambda text: in_dialect(self.dialect, text)
@@ -96,10 +101,10 @@ class LineModel:
                     stream.write("".join(f"{answer}\n" for answer in answers).encode())
                     gold = list(map(class_name, labels))
                     right += sum(map(str.__eq__, gold, answers))
-                    known += sum(name in self.classes for name in gold)
+                    known += sum(name in self.classes and name != "0" for name in gold)
                     labelled += sum(map(bool, gold))
                 stream.flush()  # a wrapper may be waiting for this answer
-        if known:
+        if known:  # labels that are all 0, or all strange, only hold a place
             note(f"accuracy: {right / labelled:.2%} ({right:,} of {labelled:,} labelled lines)")
 
     def explainer(self, typed: str | None) -> "Explainer":
@@ -125,9 +130,9 @@ class LineModel:
             counts, names = np.diff(block.lines.tree_starts), reader.kelp.representations
             for at in np.flatnonzero(counts == 0)[:1] if needs_tree else ():
                 raise InputError(f"{block.where(at)}: the model compares trees, and there is none")
-            if names and counts.max() > of_support.max(initial=0) > 0:
+            if names and self.has_spare_trees(counts):
                 raise InputError(
-                    f"{block.where(int(counts.argmax()))}: there are more trees than the model "
+                    f"{block.where(0)}: there are more trees than the model "
                     f"learned from; choose among {', '.join(names)} with --representation"
                 )
             yield block, labels

@@ -242,6 +242,7 @@ def test_predicting_before_fitting():
         (lambda: TreeKernelSVC().fit(TEXTS, SIGNS).score(TEXTS, [1]), "inconsistent numbers"),
         (lambda: TreeKernelSVC().fit(TEXTS, SIGNS).predict([[1, 2]]), "compares trees"),
         (lambda: TreeKernelSVC().fit(TEXTS, SIGNS, -WEIGHTS), "Negative"),
+        (lambda: TreeKernelSVC().fit(TEXTS, SIGNS).predict([TEXTS[:2]]), "more trees"),
         (lambda: TreeKernelRanker().fit(TEXTS, SIGNS), "needs groups"),
     ],
 )

@@ -36,6 +36,14 @@ def test_whole_subtrees():
     check_products([FAR, OFF, f"(S {FAR} {FAR})"], [f"(S {OFF} {FAR})", "(V ran)"], kernel="st")
 
 
+def test_st_is_refused_where_it_is_no_sum_over_subtrees():
+    trees = ["(A (B b))", "(A (B))"]
+    with pytest.raises(ValueError, match="no sum over fragments"):
+        FragmentVectorizer(kernel="st").fit(trees)
+    with pytest.raises(ValueError, match="no sum over fragments"):
+        FragmentVectorizer(kernel="st").fit(trees[:1]).transform(trees[1:])
+
+
 def test_a_column_is_named_by_its_largest_fragment():
     vectorizer = FragmentVectorizer(decay=1, normalise=False).fit([FAR, OFF])
     row = vectorizer.transform(["(VP (V sat) (R far))"]).toarray()[0]

@@ -17,8 +17,10 @@ from pytest import approx
 
 from conftest import PROGRAMS
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
+from srltk.learn import row_cache
 from srltk.learn.ranking import preference_pairs
 from srltk.runtime.errors import InputError
+from srltk.svmlight.lines import read_examples
 from srltk.svmlight.model import read_model, write_model
 from support.svmlight import PARITY, TEST, TRAIN, classify, learn, own_folder, scores  # noqa: F401
 
@@ -247,6 +249,46 @@ def test_our_models_say_their_dialect(monkeypatch, dialect, value, vector):
     monkeypatch.delenv("SRLTK_DIALECT")
     assert scores(f"1 {WIDE}\n") == approx([value * 1e-4])
     assert ("(dialect" in Path("model").read_text()) == bool(vector)
+
+
+def test_a_dialect_that_the_model_rules_out_is_refused():
+    learn("-t 5", TWO)
+    with pytest.raises(click.UsageError, match="--dialect has no effect"):
+        scores(TWO, flags="--dialect 1.2")
+
+
+def test_a_line_without_a_label_is_scored_but_not_learned():
+    learn("-t 5", TWO)
+    unlabelled = re.sub("[-+]1 ", "", TWO)
+    assert scores(unlabelled).tolist() == scores(TWO).tolist()
+    for attempt in (lambda: learn("-t 5", unlabelled), lambda: scores("x |BT| (A a) |ET|\n")):
+        with pytest.raises(InputError, match="label is not a number"):
+            attempt()
+
+
+def test_trees_that_the_original_mangles_are_counted(capsys):
+    trees = ["(A (B b c) (D ))", "(A a (B b))", "(A b) |BT| (A (B b) a)", "(A (B b) a (B b))"]
+    Path("lines").write_text("".join(f"1 |BT| {tree} |ET|\n" for tree in trees))
+    settings = KernelSettings.of(TreeSettings())
+    read_examples("lines", settings, "1.5")
+    assert not capsys.readouterr().err
+    read_examples("lines", settings, "1.2")
+    assert "lines:2: a bare word stands beside a phrase, in 3 of" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("line", "name"), [("1 (A a) |STD| 1:1", "SVM-light-TK 1.0"), ("A |BT:x| (A a) |ET|", "KeLP")]
+)
+def test_related_formats_are_named(line, name):
+    with pytest.raises(InputError, match=f"train:1: .*{name}"):
+        learn("-t 5", line + "\n")
+
+
+def test_the_cache_is_as_large_as_asked(monkeypatch):
+    sizes, make = [], row_cache.RowCache
+    monkeypatch.setattr(row_cache, "RowCache", lambda k, size: sizes.append(size) or make(k, size))
+    learn("-t 5 -F 3 -m 40", TWO)
+    assert sizes == [40]
 
 
 def test_the_dialect_is_asked_for_only_when_it_matters():

@@ -60,6 +60,8 @@ def test_a_model_remembers_its_representations_and_features():
     assert pipe(KELP, "classify -m b") == pipe(KELP, "classify -m bow") == "NUM\nLOC\n"
     assert pipe("(X where)", "classify -m b") == "LOC\n"
     assert "where:1" in pipe("", "explain -m bow")
+    with pytest.raises(InputError, match="named features"):
+        pipe("", "export -m bow -o exported")
 
 
 def test_a_plain_model_does_not_guess_among_representations():

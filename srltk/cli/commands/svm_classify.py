@@ -29,8 +29,11 @@ def command(files: tuple[str, ...], verbosity: int, plain: int, dialect: str | N
     examples, model, predictions = file_names(files, 2, "svm_predictions")
     check_output(predictions, [examples, model])
     from srltk.svmlight.classifying import classify
+    from srltk.svmlight.model import load_model
 
-    classify(examples, model, predictions, dialect, verbosity, bool(plain))
+    loaded = load_model(model, dialect)
+    svmlight_options.check_dialect(loaded.dialect)
+    classify(examples, loaded, predictions, verbosity, bool(plain))
 
 
 def main() -> None:
