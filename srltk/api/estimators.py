@@ -240,7 +240,11 @@ def _numbers(column: ArrayLike | None, name: str) -> Floats:
 
 
 def _weights(sample_weight: ArrayLike | None, y: Any) -> Floats:
-    weights = np.ones(len(y)) if sample_weight is None else _numbers(sample_weight, "sample_weight")
+    if not len(y):
+        raise ValueError("there are no examples to fit")
+    if sample_weight is None or isinstance(sample_weight, Real):
+        sample_weight = np.full(len(y), 1.0 if sample_weight is None else sample_weight)
+    weights = _numbers(sample_weight, "sample_weight")
     check_consistent_length(weights, y)
     check_non_negative(weights, "sample_weight")
     return weights

@@ -243,6 +243,8 @@ def test_predicting_before_fitting():
         (lambda: TreeKernelSVC().fit(TEXTS, SIGNS).predict([[1, 2]]), "compares trees"),
         (lambda: TreeKernelSVC().fit(TEXTS, SIGNS, -WEIGHTS), "Negative"),
         (lambda: TreeKernelSVC().fit(TEXTS, SIGNS).predict([TEXTS[:2]]), "more trees"),
+        (lambda: TreeKernelSVC().fit([], []), "no examples"),
+        (lambda: TreeKernelSVC().fit(TEXTS, SIGNS, 0), "weight is zero"),
         (lambda: TreeKernelRanker().fit(TEXTS, SIGNS), "needs groups"),
     ],
 )
