@@ -59,7 +59,9 @@ def test_a_model_remembers_its_representations_and_features():
     pipe(KELP, "train-svm --representation bow -o bow")
     assert pipe(KELP, "classify -m b") == pipe(KELP, "classify -m bow") == "NUM\nLOC\n"
     assert pipe("(X where)", "classify -m b") == "LOC\n"
-    assert "where:1" in pipe("", "explain -m bow")
+    assert "feature   where" in pipe("", "explain -m bow")
+    rbf = "train-svm --representation bow --vector-kernel rbf -o rbf"
+    assert "where:1" in pipe(KELP, rbf, "explain -m rbf")
     with pytest.raises(InputError, match="named features"):
         pipe("", "export -m bow -o exported")
 
