@@ -9,9 +9,10 @@ from srltk.cli.process import run
 
 SECTIONS = {
     "The whole job": {
+        "setup": "Make the ready model, once, from open data.",
+        "label": "Label text, trees or records.",
         "demo": "Train on the bundled sample, label it and score it.",
         "train": "Train a labeller with the best set-up for the data.",
-        "label": "Label trees or records with a trained labeller.",
         "experiment": "Rerun a paper's tables.",
     },
     "Getting data in and out": {
@@ -62,7 +63,7 @@ class LazyGroup(click.Group):
 def srltk() -> None:
     """Semantic role labelling with tree kernels, as stages for a pipe.
 
-    Start with 'srltk demo'. Each command's --help has an example.
+    Start with 'srltk setup' or 'srltk demo'. Each command's --help has an example.
     """
 
 

@@ -130,6 +130,12 @@ lexicon = click.option(
     help="A PropBank or NomBank release, folder or zip, for its frames and dictionaries. "
     "Repeatable.",
 )
+jobs = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1),
+    help="Cores to use here.  [default: all that this job may use]",
+)
 harvest = click.option(
     "--harvest",
     type=click.Path(),
@@ -151,12 +157,7 @@ def model_output(required: bool) -> Callable[[Callable[..., None]], Callable[...
 def workers(command: Callable[..., None]) -> Callable[..., None]:
     """Add --jobs and --scheduler, and pass them as one argument `workers`."""
 
-    @click.option(
-        "-j",
-        "--jobs",
-        type=click.IntRange(1),
-        help="Cores to use here.  [default: all that this job may use]",
-    )
+    @jobs
     @click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster.")
     @wraps(command)
     def call(*, jobs: int | None, scheduler: str | None, **arguments: Any) -> None:

@@ -22,11 +22,15 @@ def pipeline(name: str) -> "Language":
     # spaCy keeps every word that it has seen. Starting afresh now and then bounds that, and
     # unlike its memory zones leaves the tokenizer's cache working.
     if len(_loaded(name).vocab) > _MOST_WORDS:
-        _loaded.cache_clear()
-        gc.collect()
+        unload()
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(core_count())
     return _loaded(name)
+
+
+def unload() -> None:
+    _loaded.cache_clear()
+    gc.collect()
 
 
 @cache

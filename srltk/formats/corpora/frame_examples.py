@@ -51,7 +51,9 @@ def _record(example: Element, roleset: str) -> Record | None:
     )
     if not (fits and pieces and tokens and 0 <= tokens[0] <= tokens[-1] < len(words)):
         return None
-    labelled = sorted((start, end, normal_role(each.get("type", ""))) for start, end, each in pieces)
+    labelled = sorted(
+        (start, end, normal_role(each.get("type", ""))) for start, end, each in pieces
+    )
     arguments = join_pieces((role, start, end) for start, end, role in labelled)
     predicate = {
         "token": tokens[0],
