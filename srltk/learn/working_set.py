@@ -67,9 +67,10 @@ def _most_steps(kernel: Kernel) -> int:
 
 
 def near_margin(problem: Problem, coefficients: Floats, sums: Floats) -> Ints:
-    """The examples that break their condition, or nearly do."""
+    """The examples that break their condition, or nearly do; at least the nearest."""
     scores = sums + problem.best_bias(coefficients, sums)
-    return np.flatnonzero(problem.violations(coefficients, scores) > -_RESERVE)
+    violations = problem.violations(coefficients, scores)
+    return np.union1d(np.flatnonzero(violations > -_RESERVE), violations.argmax())
 
 
 def _first_sums(

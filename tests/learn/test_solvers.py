@@ -187,3 +187,11 @@ def test_paths_are_nearly_the_partial_tree_kernel(data):
     items = np.arange(SIZE)
     errors = kernel.sketch().scorer(items, items)(np.eye(SIZE)) - kernel.matrix(items, items)
     assert np.abs(errors).mean() < 0.02
+
+
+@pytest.mark.parametrize("biased", [True, False])
+def test_a_sketch_may_leave_no_example_near_the_margin(data, monkeypatch, biased):
+    monkeypatch.setattr(solver, "_WORTH_A_SKETCH", 0)
+    kernel = build_kernel(KernelSettings.of(TreeSettings("ptk")), data[0])
+    problem = Problem.classification(np.arange(SIZE) % 2 - 0.5, 1e-4, biased=biased)
+    assert_optimal(kernel, problem, Solver(kernel).solve(problem))

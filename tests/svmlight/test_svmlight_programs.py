@@ -286,7 +286,7 @@ def test_related_formats_are_named(line, name):
 
 def test_the_cache_is_as_large_as_asked(monkeypatch):
     sizes, make = [], row_cache.RowCache
-    monkeypatch.setattr(row_cache, "RowCache", lambda k, size: sizes.append(size) or make(k, size))
+    monkeypatch.setattr(row_cache, "RowCache", lambda *a: sizes.append(a[1]) or make(*a))
     learn("-t 5 -F 3 -m 40", TWO)
     assert sizes == [40]
 
