@@ -37,7 +37,7 @@ class RowCache:
     @property
     def is_crowded(self) -> bool:
         """Whether to drop columns. Short of being full, not if later problems will want them."""
-        held = np.count_nonzero(self.last_used) * len(self.items) * self.cells.itemsize
+        held = int(np.count_nonzero(self.last_used)) * len(self.items) * self.cells.itemsize
         return self.is_full or held > self.ample_bytes
 
     @property
