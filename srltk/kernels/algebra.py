@@ -32,6 +32,9 @@ class Mapped(Kernel):
         return np.bincount(pair, values, len(left)).astype(float)
 
     def against(self, columns: Ints) -> Rows:
+        if (self.terms.lengths() == 1).all() and (self.terms.values == 1).all():  # only a choice
+            chosen = self.inner.against(self.terms.columns[columns])
+            return lambda items: chosen(self.terms.columns[items])
         column_terms, inner_columns = self._used(columns)
         inner_rows = self.inner.against(inner_columns)
 

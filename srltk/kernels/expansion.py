@@ -9,13 +9,14 @@ from contextlib import suppress
 
 import numpy as np
 
-from srltk.kernels.base import NoExplicitForm
+from srltk.kernels.base import NoExplicitForm, row_slices
 from srltk.kernels.examples import Examples
 from srltk.kernels.pairing import build_kernel, channels, lengths_from, vectors_for
 from srltk.kernels.settings import KernelSettings, Term, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Numbering, Sparse
-from srltk.kernels.vectors import conjunction_weights, squares
+from srltk.kernels.vectors import VectorKernel, conjunction_weights, squares
 from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.threads import in_threads
 
 _LONGEST_VECTOR = 1000  # past this, rows of the kernel are cheaper than pairs
 _Weights = Callable[[Examples, Ints], Floats]  # the sums for some of the inputs' trees or vectors
@@ -106,8 +107,7 @@ class _FeatureWeights:
 
     def __call__(self, inputs: Examples, items: Ints) -> Floats:
         vectors = _vectors(self.term, inputs, items)
-        columns = self.features.places(vectors.columns).astype(np.int64)
-        sums = Sparse(vectors.starts, columns, vectors.values).dot(self.weights)
+        sums = self.features.renumbered(vectors).dot(self.weights)
         return _normalised(self.term, sums, squares(vectors))
 
 
@@ -135,6 +135,26 @@ class _PairWeights:
         return _normalised(s, sums, own_values)
 
 
+class _VectorRows:
+    """No explicit weights, but the support vectors are indexed once."""
+
+    def __init__(self, term: VectorSettings, support: Examples, items: Ints, coefficients: Floats):
+        self.term, vectors = term, _vectors(term, support, items)
+        self.kernel = VectorKernel(vectors, term)
+        self.rows = self.kernel.facing(np.arange(len(items)))
+        self.coefficients = _normalised(term, coefficients, self.kernel.diagonal())
+
+    def __call__(self, inputs: Examples, items: Ints) -> Floats:
+        vectors = _vectors(self.term, inputs, items)
+        known, places = self.kernel.features.renumbered(vectors), np.arange(len(items))
+        parts = in_threads(
+            lambda part: self.rows(known.take(places[part])) @ self.coefficients,
+            row_slices(len(items), self.kernel.size),
+        )
+        own_values = VectorKernel(vectors, self.term).diagonal()
+        return _normalised(self.term, np.concatenate(parts), own_values)
+
+
 def _vectors(term: VectorSettings, examples: Examples, items: Ints) -> Sparse:
     vectors = vectors_for(term, examples)
     return vectors if len(items) == vectors.height else vectors.take(items)
@@ -144,4 +164,6 @@ _WEIGHTS: dict[str, Callable[..., _Weights]] = {
     "sst": _FragmentWeights,
     "linear": _FeatureWeights,
     "polynomial": _PairWeights,
+    "rbf": _VectorRows,
+    "sigmoid": _VectorRows,
 }

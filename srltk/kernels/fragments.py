@@ -11,6 +11,7 @@ rows have there. A task is itself the fragment that stops at all its slots.
 
 Near-duplicate trees make that exponential, so a task of g rows may spend about g² entries, its
 descendants' included. Past that they are all replaced by one dense g × g block of Δ products.
+Finding that out at every level would be slow, so a task that looks like one is a block at once.
 """
 
 from itertools import pairwise
@@ -37,6 +38,7 @@ from srltk.runtime.threads import core_count, in_threads
 SOURCE, TARGET, BOTH = 1, 2, 3
 # Mining gives up, and kernel rows take over, where features would not be the smaller thing.
 _MOST_ENTRIES, _MOST_ENTRIES_PER_NODE = 2**26, 256
+_SAMPLES = 3
 _TASK = np.dtype(
     [
         ("base", np.int64),  # in the arena: the rows' roots, then a column for each slot
@@ -94,6 +96,7 @@ class Path(NamedTuple):
 class _Work(NamedTuple):
     sides: Bytes  # a fragment matters if a SOURCE node and a TARGET node have it
     same: Others
+    counting: Grammar  # in which Δ counts fragments, and a whole common subtree is one
     tasks: np.ndarray
     arena: Ids
     heads: Ids  # by key: the last row that has it in the slot at hand, plus 1; else 0
@@ -135,6 +138,7 @@ def _mine_groups(
         work = _Work(
             sides,
             Others(grammar.nodes, grammar.keys, np.arange(len(sides), dtype=np.int32)),
+            grammar._replace(own_deltas=np.ones(len(sides)), decay=1.0),
             np.empty(room // 8, _TASK),
             np.empty(room, np.int32),
             np.zeros(len(grammar.keys), np.int32),
@@ -226,7 +230,8 @@ def _mine_production(g: Grammar, roots: Ids, work: _Work, out: Fragments, count:
             continue
         else:
             task.features_before, task.spent_before = count, spent
-            if task.rows > 2:
+            _close_settled_slots(g, task, work.arena)
+            if task.rows > 2 and not _would_overspend(task, work):
                 top, spent = _expand(g, top, spent, work, out, count)
                 if top < 0:
                     return -1
@@ -240,12 +245,30 @@ def _mine_production(g: Grammar, roots: Ids, work: _Work, out: Fragments, count:
 
 
 @helper
+def _would_overspend(task: _Task, work: _Work) -> bool:
+    """Whether a few pairs of rows all share so many fragments that the budget will not last."""
+    for at in range(min(_SAMPLES, task.rows - 1)):
+        i = at * task.rows // (2 * _SAMPLES)
+        if _product(work.counting, task, i, task.rows - 1 - at, work) <= 8 + task.rows / 16:
+            return False
+    return True
+
+
+@helper
+def _product(g: Grammar, task: _Task, i: int, j: int, work: _Work) -> float:
+    value = 1.0
+    for slot in range(task.slots):
+        column = work.arena[column_of(task, slot)]
+        value *= 1 + delta(g, column[i], work.same, column[j], work.path)
+    return value
+
+
+@helper
 def _expand(
     g: Grammar, at: int, spent: int, work: _Work, out: Fragments, feature: int
 ) -> tuple[int, int]:
     """Emit task `at` and push its subtasks. Give the new top, or -1 if something is full."""
     task = work.tasks[at]
-    _close_settled_slots(g, task, work.arena)
     if not _emit(task, work.arena, out, feature, 0):
         return -1, spent
     spent += task.rows
@@ -360,10 +383,7 @@ def _emit_block(g: Grammar, task: _Task, work: _Work, out: Fragments, feature: i
     block = out.blocks[out.block_starts[feature] :]
     for i in range(size):
         for j in range(i + (size == 2), size):
-            value = task.weight
-            for slot in range(task.slots):
-                column = work.arena[column_of(task, slot)]
-                value *= 1 + delta(g, column[i], work.same, column[j], work.path)
+            value = task.weight * _product(g, task, i, j, work)
             if size == 2:
                 out.weights[feature] = value
             else:

@@ -67,6 +67,10 @@ class Sparse(NamedTuple):
         starts, entries = runs_of(self.starts, rows)
         return Sparse(starts, self.columns[entries], self.values[entries])
 
+    def dense(self, width: int) -> Floats:
+        cells = np.bincount(self.rows() * width + self.columns, self.values, self.height * width)
+        return cells.astype(float, copy=False).reshape(self.height, width)
+
     def transposed(self, width: int) -> "Sparse":
         starts = starts_of(np.bincount(self.columns, minlength=width))
         out = Sparse(starts, np.empty(starts[-1], np.int64), np.empty(starts[-1]))
@@ -121,6 +125,10 @@ class Numbering(NamedTuple):
         while (count := _number(numbers, Numbering(found, table), places)) < 0:
             table = np.zeros(8 * len(table), np.int32)
         return Numbering(found[:count].copy(), table), places
+
+    def renumbered(self, matrix: Sparse) -> Sparse:
+        """The matrix with the places of its columns in place of them."""
+        return Sparse(matrix.starts, self.places(matrix.columns).astype(np.int64), matrix.values)
 
     def places(self, numbers: Ints) -> Features:
         """A number that is missing gets the place after the last."""

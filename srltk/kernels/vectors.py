@@ -1,6 +1,7 @@
 """The vector kernels. An item is a row of a sparse matrix."""
 
 import math
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -9,12 +10,13 @@ from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.conjunctions import Conjunctions, conjunction_counts
 from srltk.kernels.design import Design
 from srltk.kernels.settings import VectorSettings
-from srltk.kernels.sparse import Sparse
+from srltk.kernels.sparse import Numbering, Sparse
 from srltk.runtime.compiled import Floats, Ints, compiled, span
 from srltk.runtime.errors import InputError
 
 # Past these, rows of the kernel are cheaper than conjunctions.
 _HIGHEST_DEGREE, _LONGEST_VECTOR, _MOST_CONJUNCTIONS = 8, 1000, 25_000
+_DENSE = 0.2  # from this share of the cells on, BLAS is quicker than lists of features
 _OVERFLOW = "a vector's kernel value overflows; scale the features down"
 
 
@@ -30,21 +32,28 @@ class VectorKernel(Kernel):
     """Any function of the dot product and the two lengths."""
 
     def __init__(self, vectors: Sparse, settings: VectorSettings) -> None:
-        self.vectors, indices = vectors.compacted()
-        self.settings, self.size, self.feature_count = settings, vectors.height, len(indices)
+        self.features, columns = Numbering.of(vectors.columns)
+        self.vectors, self.settings = vectors._replace(columns=columns), settings
+        self.size, self.feature_count = vectors.height, len(self.features.numbers)
         self.squares = squares(vectors)
 
-    def _apply(self, dots: Floats, left: Ints, right: Ints) -> Floats:
+    def _apply(self, dots: Floats, left: Floats, right: Floats) -> Floats:
+        """`left` and `right` are the squared lengths. It works in place, as far as it can."""
         s = self.settings
+        if s.kind == "linear":
+            return dots
+        if s.kind == "rbf":
+            dots *= 2 * s.gamma
+            dots -= s.gamma * left
+            dots -= s.gamma * right
+            return np.exp(dots, out=dots)
+        dots *= s.scale
+        dots += s.constant
         match s.kind:
-            case "linear":
-                return dots
             case "polynomial":
-                return _power(s.scale * dots + s.constant, s.degree)
-            case "rbf":
-                return np.exp(s.gamma * (2 * dots - self.squares[left] - self.squares[right]))
+                return _power(dots, s.degree)
             case "sigmoid":
-                return np.tanh(s.scale * dots + s.constant)
+                return np.tanh(dots, out=dots)
         raise InputError(f"there is no vector kernel named {s.kind!r}")
 
     def pairs(self, left: Ints, right: Ints) -> Floats:
@@ -53,21 +62,40 @@ class VectorKernel(Kernel):
         _dot_pairs(*self.vectors, left[differ], right[differ], np.zeros(self.feature_count), found)
         dots[differ] = found
         with np.errstate(all="ignore"):
-            values = self._apply(dots, left, right)
+            values = self._apply(dots, self.squares[left], self.squares[right])
         if not np.isfinite(values).all():
             raise InputError(_OVERFLOW)
         return values
 
     def against(self, columns: Ints) -> Rows:
-        picked = self.vectors.take(columns)
-        postings = Sparse.from_entries(
-            self.feature_count, picked.columns, picked.rows(), picked.values
-        )
+        rows = self.facing(columns)
+        return lambda items: rows(self.vectors.take(items))
 
-        def rows(items: Ints) -> Floats:
-            dots = np.zeros((len(items), len(columns)))
-            _dot_rows(*self.vectors.take(items), *postings, dots)
-            return self._apply(dots, items[:, None], columns)
+    def facing(self, columns: Ints) -> Callable[[Sparse], Floats]:
+        """Prepare to compute the rows of any vectors, whose columns are places in `features`."""
+        picked, right = self.vectors.take(columns), self.squares[columns]
+        width, values = self.feature_count + 1, picked.values
+        if len(values) > _DENSE * width * len(columns):
+            dense = picked.dense(width).T
+            return lambda some: self._apply(
+                some.dense(width) @ dense, squares(some)[:, None], right
+            )
+        postings = picked.transposed(width)
+        is_binary = bool((values == 1).all())
+
+        def rows(some: Sparse) -> Floats:
+            dots, left = np.zeros((some.height, len(columns))), squares(some)
+            _dot_rows(*some, *postings, dots)
+            if not is_binary or (some.values != 1).any():
+                return self._apply(dots, left[:, None], right)
+            # There are then few distinct values, and looking them up is quicker than exp or tanh.
+            steps = np.arange(left.max(initial=0) + right.max(initial=0) + 1)
+            by_distance = self.settings.kind == "rbf"
+            arguments = (np.zeros_like(steps), steps) if by_distance else (steps.copy(), steps)
+            with np.errstate(over="ignore"):
+                table = self._apply(*arguments, np.zeros(1))
+            _look_up(table, by_distance, left, right, dots)
+            return dots
 
         return rows
 
@@ -159,6 +187,15 @@ def _add_squares(starts: Ints, values: Floats, out: Floats) -> None:
 
 
 @compiled
+def _look_up(table: Floats, by_distance: bool, left: Floats, right: Floats, dots: Floats) -> None:
+    for row in range(len(left)):
+        cells = dots[row]
+        for at in range(len(right)):
+            step = left[row] + right[at] - 2 * cells[at] if by_distance else cells[at]
+            cells[at] = table[np.uint32(step)]
+
+
+@compiled
 def _dot_pairs(
     starts: Ints,
     features: Ints,
@@ -195,7 +232,7 @@ def _dot_rows(
         for at in range(starts[row], starts[row + 1]):
             first, end = posting_starts[features[at]], posting_starts[features[at] + 1]
             value, places, others = values[at], columns[first:end], column_values[first:end]
-            if len(places) == len(dots):  # a feature that every column has, as in dense data
+            if len(places) == len(dots):  # a feature that every column has
                 for column in range(len(dots)):
                     dots[column] += value * others[column]
             else:

@@ -196,11 +196,14 @@ def test_values_past_float64_are_still_normalised(kind):
     ],
     ids=repr,
 )
-@pytest.mark.parametrize("binary", [True, False])
-def test_vector_kernels_equal_their_formulas(settings, binary):
+@pytest.mark.parametrize("value", [1, 0.5, None])
+@pytest.mark.parametrize("dense_from", [0, 1])
+def test_vector_kernels_equal_their_formulas(settings, value, dense_from, monkeypatch):
+    monkeypatch.setattr("srltk.kernels.vectors._DENSE", dense_from)
+    binary = value is not None
     rng = np.random.default_rng(1)
     x = (rng.random((40, 30)) < np.linspace(0.02, 1, 30) ** 3) * (
-        0.5 if binary else rng.random((40, 30))
+        value if binary else rng.random((40, 30))
     )
     x[3], x[7] = 0, x[8]
     rows, columns = np.nonzero(x)
