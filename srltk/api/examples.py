@@ -15,7 +15,8 @@ from srltk.formats.kelp import feature_index
 from srltk.formats.tk_examples import Block
 from srltk.formats.tk_loose import LooseLines
 from srltk.kernels.examples import Examples
-from srltk.kernels.forest import BadTree, Forest, end_to_end
+from srltk.kernels.forest import BadTree, Forest
+from srltk.kernels.nodes import end_to_end
 from srltk.kernels.sparse import Sparse
 from srltk.runtime.compiled import Floats, Ints, starts_of
 from srltk.svmlight.lines import in_dialect

@@ -15,9 +15,9 @@ from srltk.api.examples import Converter
 from srltk.api.parameters import KernelParameters
 from srltk.kernels.base import NoExplicitForm
 from srltk.kernels.examples import Examples
-from srltk.kernels.forest import EMPTY
 from srltk.kernels.fragment_classes import FragmentClasses
 from srltk.kernels.listing import subtree_text
+from srltk.kernels.nodes import EMPTY
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.trees import TreeKernel
 

@@ -110,7 +110,8 @@ def _whole_lines(stream: IO[bytes], name: str, patient: bool) -> Iterator[bytes]
     while piece := stream.read1(BLOCK_BYTES):  # type: ignore[attr-defined]
         pieces.append(piece)
         size += len(piece)
-        if size < BLOCK_BYTES and (patient or select.select([stream], [], [], 0.002)[0]):
+        wait = 0 if piece.find(b"\n") == len(piece) - 1 else 0.002  # a lone line wants its answer
+        if size < BLOCK_BYTES and (patient or select.select([stream], [], [], wait)[0]):
             continue
         if end := piece.rfind(b"\n") + 1:
             yield b"".join([*pieces[:-1], memoryview(piece)[:end]])

@@ -3,8 +3,9 @@
 import numpy as np
 
 from srltk.kernels.design import Design
-from srltk.kernels.forest import Forest, Nodes, child_span, list_tree
+from srltk.kernels.forest import Forest
 from srltk.kernels.fragments import Fragments
+from srltk.kernels.nodes import Nodes, child_span, list_tree
 from srltk.kernels.sparse import Features, Sparse
 from srltk.runtime.compiled import Flags, Floats, Ids, Ints, add_row, compiled, span, starts_of
 

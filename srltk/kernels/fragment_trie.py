@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from srltk.kernels.forest import Forest, Nodes, child_span
+from srltk.kernels.forest import Forest
 from srltk.kernels.fragments import (
     Grammar,
     Others,
@@ -21,6 +21,7 @@ from srltk.kernels.fragments import (
     is_constant,
     own_deltas,
 )
+from srltk.kernels.nodes import Nodes, child_span
 from srltk.kernels.sparse import Numbering, slot_of
 from srltk.runtime.compiled import Floats, Ids, Ints, add_row, compiled, helper
 

@@ -20,7 +20,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from srltk.kernels.base import NoExplicitForm
-from srltk.kernels.forest import Forest, Nodes, child_span, has_children
+from srltk.kernels.forest import Forest
+from srltk.kernels.nodes import Nodes, child_span, has_children
 from srltk.runtime.compiled import (
     Bytes,
     Floats,

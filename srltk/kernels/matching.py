@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.kernels.forest import Forest, Nodes, child_span, has_children, list_tree
+from srltk.kernels.forest import Forest
+from srltk.kernels.nodes import Nodes, child_span, has_children, list_tree
 from srltk.runtime.compiled import Flags, Floats, Ids, Ints, compiled, helper
 
 PRODUCTIONS, SUBSEQUENCES, STRINGS = range(3)

@@ -12,7 +12,7 @@ import numpy as np
 from srltk.kernels.algebra import Mapped, Product, Sum
 from srltk.kernels.base import Kernel
 from srltk.kernels.examples import Examples
-from srltk.kernels.forest import EMPTY
+from srltk.kernels.nodes import EMPTY
 from srltk.kernels.settings import KernelSettings, Term, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
 from srltk.runtime.compiled import Floats, Ints

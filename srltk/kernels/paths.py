@@ -9,10 +9,11 @@ import numpy as np
 
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.design import Design
-from srltk.kernels.forest import Forest, Nodes, child_span
+from srltk.kernels.forest import Forest
 from srltk.kernels.fragment_features import FragmentFeatures
 from srltk.kernels.fragments import Fragments
 from srltk.kernels.matching import Rule
+from srltk.kernels.nodes import Nodes, child_span
 from srltk.kernels.sparse import distinct, runs_of
 from srltk.runtime.compiled import Floats, Ints, compiled, starts_of
 

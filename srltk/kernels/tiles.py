@@ -18,8 +18,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srltk.kernels.base import NoExplicitForm, Rows, weighted_rows
-from srltk.kernels.forest import Forest, Nodes, list_tree
+from srltk.kernels.forest import Forest
 from srltk.kernels.matching import LEAST_SIMILARITY, STRINGS, Rule
+from srltk.kernels.nodes import Nodes, list_tree
 from srltk.kernels.sparse import distinct, runs_of
 from srltk.runtime.compiled import Flags, Floats, Ids, Ints, compiled, helper, span, starts_of
 from srltk.runtime.threads import in_threads, slices

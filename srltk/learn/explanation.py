@@ -8,9 +8,9 @@ import numpy as np
 from srltk.kernels.algebra import Mapped, Sum
 from srltk.kernels.base import Kernel
 from srltk.kernels.examples import Examples
-from srltk.kernels.forest import EMPTY
 from srltk.kernels.listing import subtree_text
-from srltk.kernels.pairing import build_kernel
+from srltk.kernels.nodes import EMPTY
+from srltk.kernels.pairing import build_kernel, vectors_for
 from srltk.kernels.settings import KernelSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
 from srltk.kernels.trees import TreeKernel
@@ -118,8 +118,9 @@ class Explainer:
         if not len(self.input) and not self.names:
             return
         weights, counts, given = self._of_items(part, coefficients)
-        vectors, settings = self.examples.vectors, self.svm.settings.vectors
+        settings = self.svm.settings.vectors
         assert settings
+        vectors = vectors_for(settings, self.examples)
         rows, totals = vectors.rows(), dict[int, Floats]()
         if given is None:  # what each named feature would add if it were the only one
             indices, places = np.unique(vectors.columns, return_inverse=True)

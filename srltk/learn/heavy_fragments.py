@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.kernels.forest import Nodes, child_span
 from srltk.kernels.fragments import own_deltas
 from srltk.kernels.listing import fragment_text
+from srltk.kernels.nodes import Nodes, child_span
 from srltk.kernels.trees import TreeKernel
 from srltk.runtime.compiled import Floats, Ints, compiled
 from srltk.runtime.messages import note

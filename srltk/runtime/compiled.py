@@ -28,6 +28,7 @@ from srltk.runtime.messages import note
 F = TypeVar("F", bound=Callable[..., Any])
 
 _MULTIPLIER = np.uint64(0x2545F4914F6CDD1D)
+_intrinsic: Callable[[Any], Callable[[Any, Any], None]] = intrinsic
 _njit: Any = partial(numba.njit, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)
 
 
@@ -62,6 +63,8 @@ class _Cache(FunctionCache):
         target_context.refresh = lambda: None
         try:
             found = super().load_overload(sig, target_context)
+        except (AttributeError, ImportError):  # an older version's index names a class that is gone
+            found = self.flush()
         finally:
             del target_context.refresh
         # Jobs that race to fill an empty cache can file one signature's code under another's.
@@ -132,7 +135,7 @@ def helper(function: F) -> F:
     )
 
 
-@intrinsic
+@_intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start to fetch an array's item from memory, without waiting. Any index is harmless."""
 

@@ -3,7 +3,15 @@ import subprocess
 import sys
 
 FILES = {
-    "constants.py": "import numpy as np\nFACTOR = 3\nTABLE = np.array([100])",
+    "constants.py": """
+from collections import namedtuple
+import numpy as np
+
+FACTOR = 3
+TABLE = np.array([100])
+Question = namedtuple("Question", "x")
+two = Question(2)
+""",
     "inner.py": """
 from constants import FACTOR, TABLE
 from srltk.runtime.compiled import helper
@@ -21,14 +29,15 @@ def passed_on(x):
     return scaled(x)
 """,
     "outer.py": """
+import constants
 from middle import passed_on
 from srltk.runtime.compiled import compiled
 
 @compiled
-def answer(x):
-    return passed_on(x)
+def answer(question):
+    return passed_on(question.x)
 
-print(answer(2), "cached" if answer.stats.cache_hits else "compiled")
+print(answer(constants.two), "cached" if answer.stats.cache_hits else "compiled")
 """,
 }
 
@@ -47,3 +56,4 @@ def test_the_cache_is_used_until_a_helper_or_a_constant_changes(tmp_path):
     assert run_after("inner.py", "* x", "* -x") == "94 compiled"
     assert run_after("constants.py", "3", "4") == "92 compiled"
     assert run_after("constants.py", "100", "200") == "192 compiled"
+    assert run_after("constants.py", "Question", "Query") == "192 compiled"

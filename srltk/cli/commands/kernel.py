@@ -111,8 +111,8 @@ def _check_outputs(outputs: tuple[str, ...], inputs: tuple[str, ...]) -> None:
 
 
 def _fragment_lines(examples: "Examples", settings: KernelSettings, limit: int) -> list[bytes]:
-    from srltk.kernels.forest import EMPTY
     from srltk.kernels.listing import list_fragments
+    from srltk.kernels.nodes import EMPTY
 
     kind = settings.trees and settings.trees.kind
     if kind not in ("sst", "st") or len(examples.roots) != 1 or examples.roots[0] == EMPTY:
