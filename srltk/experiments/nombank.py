@@ -94,8 +94,7 @@ def _evaluate(
     pipeline = train_pipeline(predicates_of(corpora[parses]["train"]), recipe, lexicon)
     results = {}
     for split in _TITLES:
-        candidates = pipeline.prepare(predicates_of(corpora[parses][split]), lexicon)
-        labellings = pipeline.decode(candidates)
-        classified = classification(pipeline.local_models[1], candidates)
+        labellings = pipeline.label(predicates_of(corpora[parses][split]), lexicon)
+        classified = classification(pipeline.local_models[1], labellings.candidates)
         results[split] = [identification(labellings.candidates), classified, overall(labellings)]
     return results

@@ -86,7 +86,7 @@ def _search(shared: tuple[Splits, Workers], recipe: Recipe) -> Splits:
         trained = trained or train_local_models(candidates, recipe, lexicon, workers)
         for each in trained:
             candidates = (each.jackknife if split == "train" else each.model.apply)(candidates)
-        labellings = pipeline.search(candidates)
+        labellings = pipeline.search(candidates, lexicon)
         used = candidates.take(np.unique(labellings.choices.candidate))
         writing.write_candidates(used, recipe.pruning)
         writing.write_features(used, pipeline.preparation(lexicon), [])

@@ -47,7 +47,8 @@ class Owned(NamedTuple):
     @staticmethod
     def union(*parts: "Owned") -> "Owned":
         """In order of owner and then item, without repeats. Items are below 2**31."""
-        keys = np.concatenate([owners << 31 | items for owners, items in parts])
+        each = [owners << 31 | items for owners, items in parts]
+        keys = each[0] if len(each) == 1 else np.concatenate(each)
         keys.sort()
         keys = keys[is_new(keys)]
         return Owned(keys >> 31, keys & (2**31 - 1))

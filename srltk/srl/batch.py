@@ -14,6 +14,7 @@ import numpy as np
 
 from srltk.formats.records import Argument, Record
 from srltk.runtime.arrays import Flags, Floats, Ints, Owned, starts_of
+from srltk.syntax.arcs import Arcs, Parse, parse_in
 from srltk.syntax.column import Column
 from srltk.syntax.tree import Tree
 from srltk.syntax.treebank import Treebank
@@ -29,6 +30,10 @@ ANY_ROLE = "ARG"  # of an argument that no role model has seen
 class Sentence(NamedTuple):
     tree: Tree
     record: Record  # all that the user gave, which only reading and writing look into
+
+    @property
+    def dependencies(self) -> Parse | None:
+        return parse_in(self.record.get("dependencies"), len(self.tree.words))
 
 
 @dataclass(slots=True)
@@ -100,6 +105,12 @@ class Predicates:
     def spine(self) -> Owned:
         """Each predicate's node and its ancestors, from the bottom up."""
         return self.treebank.paths_up(self.node, self.treebank.depths[self.node] + 1)
+
+    @cached_property
+    def dependencies(self) -> Arcs:
+        rows = dict(zip(self.first_token.tolist(), self.rows, strict=True))
+        parses = ((first, row.sentence.dependencies) for first, row in rows.items())
+        return Arcs.of(((at, each) for at, each in parses if each), len(self.treebank.words))
 
     @cached_property
     def spine_starts(self) -> Ints:

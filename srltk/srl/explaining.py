@@ -113,7 +113,7 @@ def account_for(
     """Of the candidate with this span or else of each argument, and of the whole answer."""
     predicate = _chosen(model, records, name, token)
     pipeline = model.pipeline_for(predicate.kind)
-    labellings = pipeline.decode(pipeline.prepare(Predicates.of([predicate]), model.lexicon))
+    labellings = pipeline.label(Predicates.of([predicate]), model.lexicon)
     candidates, final = labellings.candidates, labellings.take(labellings.winners).choices
     roles = dict(zip(final.candidate.tolist(), final.role.tolist(), strict=True))
     spans, writing = candidates.span.T.tolist(), Writing(predicate.sentence.record)

@@ -55,16 +55,16 @@ class Pipeline:
         features = features_of(candidates, usable_features(self.features, lexicon), lexicon)
         return replace(candidates, structures=structures, features=features)
 
-    def classify(self, candidates: Candidates) -> Candidates:
+    def classify(self, candidates: Candidates, least: float = 0) -> Candidates:
         """Apply the local models that judge a candidate by itself."""
         for model in self.local_models:
-            candidates = candidates if model.neighbours else model.apply(candidates)
+            candidates = candidates if model.neighbours else model.apply(candidates, least)
         return candidates
 
-    def search(self, candidates: Candidates) -> Labellings:
+    def search(self, candidates: Candidates, lexicon: Lexicon) -> Labellings:
         from srltk.srl.search.nbest import best_labellings
 
-        return best_labellings(candidates, self.decoding or Decoding())
+        return best_labellings(candidates, self.decoding or Decoding(), lexicon)
 
     def name(self, labellings: Labellings) -> Labellings:
         """Apply any role model that looks at the chosen neighbours."""
@@ -72,8 +72,10 @@ class Pipeline:
             labellings = model.named(labellings) if model.neighbours else labellings
         return labellings
 
-    def decode(self, candidates: Candidates) -> Labellings:
-        labellings = self.name(self.search(self.classify(candidates)))
+    def label(self, predicates: Predicates, lexicon: Lexicon) -> Labellings:
+        candidates = self.prepare(predicates, lexicon)
+        classified = self.classify(candidates, (self.decoding or Decoding()).least_boundary)
+        labellings = self.name(self.search(classified, lexicon))
         return self.reranker.apply(labellings) if self.reranker else labellings
 
 

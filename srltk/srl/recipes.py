@@ -1,6 +1,7 @@
 """Set-ups for training: what the stages are told, and which learners are used."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import exp
 
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 
@@ -26,6 +27,11 @@ class Decoding:
     square_none: bool = False  # whether a node that is no argument counts (1 - p)², not 1 - p
     margin: float | None = None  # drop labellings whose log-probability is this far behind
     consistent: bool = False  # whether to keep only labellings that annotators could have given
+
+    @property
+    def least_boundary(self) -> float:
+        """A candidate less likely than this would alone cost a labelling more than the margin."""
+        return 0 if self.margin is None or self.square_none else 1 / (1 + exp(min(self.margin, 99)))
 
 
 @dataclass(frozen=True)
@@ -83,11 +89,21 @@ RECIPES = {
         structure=None,
         features="noun",
         boundary=Learner(QUADRATIC, "noun-boundary", cost=3.0),
-        role=Learner(QUADRATIC, "noun-role", cost=4.0),
+        role=Learner(QUADRATIC, "noun-role", cost=6.0),
         decoding=Decoding(n=10, margin=3.0, consistent=True),
         reranking=Reranking(None, features=True, cost=0.2),
     ),
 }
+_VERBS = RECIPES["verbs"]
+RECIPES["parsed-verbs"] = replace(
+    _VERBS,
+    features="parsed",
+    boundary=replace(_VERBS.boundary, features="parsed-boundary"),
+    role=replace(_VERBS.role, features="parsed-role"),
+)
 
-# By default each of these groups of kinds that the data has gets a pipeline of its own.
-DEFAULT_RECIPES = {("verb",): "verbs", ("noun", "adjective", "other"): "nouns"}
+
+def default_recipes(has_dependencies: bool) -> dict[tuple[str, ...], Recipe]:
+    """Each of these groups of kinds that the data has gets a pipeline of its own."""
+    verbs = RECIPES["parsed-verbs" if has_dependencies else "verbs"]
+    return {("verb",): verbs, ("noun", "adjective", "other"): RECIPES["nouns"]}

@@ -33,7 +33,7 @@ def find_predicates(model: Model, records: list[Record]) -> list[Predicate]:
 
 def label(model: Model, records: list[Record], keep_nbest: bool = False) -> None:
     for pipeline, predicates in _shares(model, find_predicates(model, records)):
-        labellings = pipeline.decode(pipeline.prepare(predicates, model.lexicon))
+        labellings = pipeline.label(predicates, model.lexicon)
         writing.forget_stages(predicates)
         (writing.write_nbest if keep_nbest else writing.write_answers)(labellings, model.lexicon)
 
@@ -74,13 +74,13 @@ def classify(model: Model, records: list[Record]) -> None:
         for each in pipeline.local_models:
             writing.write_probabilities(candidates, each.task)
         if pipeline.names_last:
-            writing.write_nbest(pipeline.name(pipeline.search(candidates)), model.lexicon)
+            writing.write_nbest(pipeline.name(pipeline.search(candidates, model.lexicon)), model.lexicon)
 
 
 def nbest_viterbi(model: Model, records: list[Record]) -> None:
     for pipeline, predicates in _shares(model, _named(model, records)):
         if not pipeline.names_last:
-            labellings = pipeline.search(reading.read_probabilities(predicates))
+            labellings = pipeline.search(reading.read_probabilities(predicates), model.lexicon)
             writing.write_nbest(labellings, model.lexicon)
 
 

@@ -15,7 +15,7 @@ from srltk.srl.model import Model, Pipeline
 from srltk.srl.predicates.cues import word_at
 from srltk.srl.predicates.finding import Finder, train_finder, train_lemmas
 from srltk.srl.predicates.senses import train_senses
-from srltk.srl.recipes import DEFAULT_RECIPES, RECIPES, Recipe
+from srltk.srl.recipes import Recipe, default_recipes
 from srltk.srl.records.reading import kind_in, read_predicates, sentences_in
 from srltk.srl.rerank.reranker import reranker_inputs, train_reranker
 
@@ -32,7 +32,8 @@ def train(
     """
     finder, rows = read_sources(sources, lexicon)
     lexicon = lexicon.with_defrel(rows)
-    plan = {KINDS: recipe} if recipe else {k: RECIPES[name] for k, name in DEFAULT_RECIPES.items()}
+    has_dependencies = any(row.sentence.dependencies for row in rows)
+    plan = {KINDS: recipe} if recipe else default_recipes(has_dependencies)
     shares = {kinds: [row for row in rows if row.kind in kinds] for kinds in plan}
     plan = {kinds: each for kinds, each in plan.items() if any(row.gold for row in shares[kinds])}
     features = " ".join(each.features or "" for each in plan.values())
@@ -79,9 +80,9 @@ def train_pipeline(
         return pipeline
     if all(each.without_fold for each in trained):
         while trained:  # which frees each fold's models as soon as they have served
-            candidates = trained.pop(0).jackknife(candidates)
+            candidates = trained.pop(0).jackknife(candidates, recipe.decoding.least_boundary)
         inputs = reranker_inputs(recipe.reranking, pipeline.preparation(lexicon))
-        if reranker := train_reranker(pipeline.search(candidates), recipe.reranking, inputs):
+        if reranker := train_reranker(pipeline.search(candidates, lexicon), recipe.reranking, inputs):
             return replace(pipeline, reranker=reranker)
     note("there is too little data to train a re-ranker, so the model has none")
     return pipeline

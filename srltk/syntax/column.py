@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain, count
+from itertools import chain, compress, count
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -11,6 +11,7 @@ from srltk.runtime.arrays import Flags, Ints, Owned, is_new
 
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
+_FEW_VALUES = 100  # which cost less to work on than to sort out
 
 
 class Column(Generic[T]):
@@ -48,8 +49,18 @@ class Column(Generic[T]):
     def tolist(self) -> list[T]:
         return list(map(self.values.__getitem__, self.codes.tolist()))
 
+    def trimmed(self) -> "Column[T]":
+        """Without the values that no row has."""
+        if len(self.values) < _FEW_VALUES:
+            return self
+        is_used = np.zeros(len(self.values), bool)
+        is_used[self.codes] = True
+        values = list(compress(self.values, is_used.tolist()))
+        return Column((is_used.cumsum() - 1)[self.codes], values)
+
     def map(self, function: Callable[[T], U]) -> "Column[U]":
-        return Column.of(map(function, self.values))[self.codes]
+        used = self.trimmed()
+        return Column.of(map(function, used.values))[used.codes]
 
     def test(self, holds: Callable[[T], bool]) -> Flags:
         return np.fromiter(map(holds, self.values), bool)[self.codes]
@@ -65,8 +76,9 @@ class Column(Generic[T]):
 
     def slices(self, starts: Ints, stops: Ints) -> "Column[tuple[T, ...]]":
         """Row r has this column's values from `starts[r]` to `stops[r]`."""
-        rows = tuple(self.tolist())
-        return Column.of(map(rows.__getitem__, map(slice, starts.tolist(), stops.tolist())))
+        rows, differs = tuple(self.tolist()), is_new(starts << 32 ^ stops)  # from the row before
+        cuts = map(slice, starts[differs].tolist(), stops[differs].tolist())
+        return Column.of(map(rows.__getitem__, cuts))[differs.cumsum() - 1]
 
     def runs(self, starts: Ints) -> "Column[tuple[T, ...]]":
         return self.slices(starts[:-1], starts[1:])

@@ -38,11 +38,13 @@ def is_consistent(roles):
 
 def every_labelling(tree, candidates, decoding):
     """The likeliest way to give each set of spans its roles, best first."""
-    best = {}
+    best, margin = {}, not decoding.square_none and decoding.margin
     for roles in product(*([None, *given] for *_, given in candidates)):
         pairs = list(zip(candidates, roles, strict=True))
         labelling = [(node, role) for (node, *_), role in pairs if role]
         if any(b in tree.subtree(a) for (a, _), (b, _) in combinations(labelling, 2)):
+            continue
+        if margin and any(role and log(p / (1 - p)) < -margin for (_, p, _), role in pairs):
             continue
         if decoding.consistent and not is_consistent([role for _, role in labelling]):
             continue
@@ -80,7 +82,7 @@ def test_nbest_is_the_top_of_all_labellings(square_none, margin, consistent):
 
 def test_an_unlikely_head_is_taken_for_the_sake_of_its_continuation():
     tree = Tree("(X (T a) (T b))")
-    candidates = scored(tree, [(1, 0.02, {"A1": 1.0}), (2, 0.999, {"C-A1": 1.0})])
+    candidates = scored(tree, [(1, 0.6, {"A0": 0.98, "A1": 0.02}), (2, 0.999, {"C-A1": 1.0})])
     [(_, best)] = listed(best_labellings(candidates, Decoding(1, margin=1, consistent=True)))
     assert best == [(1, "A1"), (2, "C-A1")]
 

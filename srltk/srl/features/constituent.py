@@ -3,7 +3,7 @@
 import numpy as np
 
 from srltk.runtime.arrays import Ints, Owned
-from srltk.srl.features.context import bit_length
+from srltk.srl.features.context import bit_length, stem_of
 from srltk.srl.features.registry import of_node
 from srltk.syntax.column import Column, joint
 from srltk.syntax.treebank import NULL, Treebank
@@ -172,6 +172,16 @@ def content_type(t: Treebank, node: Ints) -> Words:
 @of_node("ending")
 def content_ending(t: Treebank, node: Ints) -> Words:
     return content_word(t, node).map(lambda word: word[-3:])
+
+
+@of_node("content-stem")
+def content_stem(t: Treebank, node: Ints) -> Words:
+    return content_word(t, node).map(stem_of)
+
+
+@of_node("tags-around")
+def tags_around(t: Treebank, node: Ints) -> Words:
+    return joint("{} {}".format, t.tags[t.starts[node] - 1], t.tags[t.ends[node]])
 
 
 @of_node("marker")

@@ -21,6 +21,10 @@ _PASSIVE_AUXILIARIES = frozenset(
 )
 
 
+def stem_of(word: str) -> str:
+    return word[:_STEM_LETTERS]
+
+
 def yes_or_no(flags: Flags) -> Column[str]:
     return Column(flags.astype(np.int64), ("no", "yes"))
 
@@ -102,8 +106,8 @@ class Targets:
 
     def head_stem(self, rows: Ints) -> Column[str]:
         """`NULL` for the row -1."""
-        stems = self.treebank.lowered.map(lambda word: word[:_STEM_LETTERS])
-        return stems[np.where(rows < 0, -1, self.treebank.heads[self.spine[rows]])]
+        heads = np.where(rows < 0, -1, self.treebank.heads[self.spine[rows]])
+        return self.treebank.lowered[heads].map(stem_of)
 
     @cached_property
     def noun_phrase(self) -> Ints:

@@ -95,6 +95,21 @@ def dependents(p: Targets) -> Words:
     return listed.map(lambda marks: " ".join(sorted(_DEPENDENTS.intersection(marks))))
 
 
+@of_predicate("markers")
+def first_two_marked_dependents(p: Targets) -> Words:
+    """Such as "POS PP-of" for a noun, or "PP-to S-TO" for a verb."""
+    sisters = p.sisters_up_to(p.projection)
+    marks = marker(p.treebank, sisters.items)
+    is_marked = marks.test(lambda mark: mark.startswith(("PP", "S-", "SBAR", "POS")))
+    listed = marks[is_marked].runs(sisters.where(is_marked).starts(p.count))
+    return listed.map(lambda marks: " ".join(marks[:2]))
+
+
+@of_predicate("auxiliary")
+def auxiliary(p: Targets) -> Words:
+    return p.auxiliary
+
+
 @of_predicate("is-head")
 def predicate_is_head(p: Targets) -> Words:
     return yes_or_no(p.treebank.heads[p.parent] == p.token)

@@ -10,7 +10,7 @@ import numpy as np
 
 from srltk.runtime.arrays import Owned, starts_of
 from srltk.srl.candidates.pruning import is_verb_tag
-from srltk.srl.features.constituent import Words, marker
+from srltk.srl.features.constituent import Words, content_word, marker
 from srltk.srl.features.context import DOWN, UP, Pairs, bit_length, yes_or_no
 from srltk.srl.features.registry import of_pair
 from srltk.syntax.column import Column, joint
@@ -164,6 +164,20 @@ def slot(c: Pairs) -> Words:
     """Such as "sell active right PP-to", which all but names the role."""
     lemma, voice = c.targets.lemma[c.predicate], c.targets.voice[c.predicate]
     return joint("{} {} {} {}".format, lemma, voice, c.side, marker(c.treebank, c.node))
+
+
+@of_pair("frame-slot", "frames")
+def slot_in_frame(c: Pairs) -> Words:
+    """The same, shared by all the predicates whose roles are described alike."""
+    roles = c.targets.frame.map(lambda frame: " ".join(frame.get("roles", {}).values()))
+    return joint("{} {} {}".format, roles[c.predicate], c.side, marker(c.treebank, c.node))
+
+
+@of_pair("content-class", "morphology", "nomlex")
+def noun_class_of_content_word(c: Pairs) -> Words:
+    stems, classes = c.targets.lexicon.morphology, c.targets.lexicon.nomlex
+    words = content_word(c.treebank, c.node)
+    return words.map(lambda word: classes.get(stems.get(word, word), [NULL])[0])
 
 
 @of_pair("gap")

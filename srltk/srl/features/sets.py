@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from srltk.runtime.errors import InputError
-from srltk.srl.features import constituent, predicate, relation  # noqa: F401  (they register)
+from srltk.srl.features import constituent, dependency, predicate, relation  # noqa: F401  (they register)
 from srltk.srl.features.registry import FEATURES, Feature, conjunction
 
 # These describe the other arguments, so they are added while roles are assigned.
@@ -52,9 +52,15 @@ SETS = {
         common b2 b11LW b14 first content ending word voice next-word complements class meaning-A0
         meaning-A2""",
     "noun-common": "common b2 b11LW content word next-word is-head a2 nomlex meaning-A0 meaning-A1",
-    "noun-boundary": "noun-common b15H after dependents controller top-controller frame",
-    "noun-role": "noun-common b14 first ending top-controller class meaning-A2",
+    "noun-boundary": """
+        noun-common b14 b15H first ending after dependents markers controller top-controller frame
+        frame-slot content-class""",
+    "noun-role": "noun-common b14 first ending content-stem top-controller class meaning-A2",
     "verb": "verb-boundary verb-role clause",
+    "parsed-boundary": """
+        verb-boundary first content tags-around auxiliary markers link predicate-relation relations""",
+    "parsed-role": "verb-role relation predicate-relation relations",
+    "parsed": "parsed-boundary parsed-role clause",
     "noun": "noun-boundary noun-role clause",
 }
 

@@ -63,16 +63,16 @@ class LocalModel:
     def svm(self) -> Svm | None:
         return self.classifier.svm if isinstance(self.classifier, SvmClassifier) else None
 
-    def apply(self, candidates: Candidates) -> Candidates:
-        """Fill in `boundary` or `roles`."""
-        rows = self.judged(candidates)
+    def apply(self, candidates: Candidates, least: float = LEAST_BOUNDARY) -> Candidates:
+        """Fill in `boundary`, or the `roles` of candidates that are at least this likely."""
+        rows = self.judged(candidates, least)
         some = candidates if len(rows) == len(candidates) else candidates.take(rows)
         return self.with_probabilities(candidates, rows, self.probabilities(some))
 
-    def judged(self, candidates: Candidates) -> Ints:
+    def judged(self, candidates: Candidates, least: float = LEAST_BOUNDARY) -> Ints:
         if self.task == "boundary":
             return np.arange(len(candidates))
-        return (candidates.likelihood >= LEAST_BOUNDARY).nonzero()[0]
+        return (candidates.likelihood >= max(least, LEAST_BOUNDARY)).nonzero()[0]
 
     def probabilities(self, candidates: Candidates, extra: Extra | None = None) -> Floats:
         """(candidates, classes)"""
@@ -84,7 +84,8 @@ class LocalModel:
     def with_probabilities(self, candidates: Candidates, rows: Ints, found: Floats) -> Candidates:
         if self.task == "boundary":
             return replace(candidates, boundary=found[:, 1])
-        places, roles = (found >= LEAST_ROLE).nonzero()
+        least = np.sort(found)[:, -MOST_ROLES:][:, :1].clip(min=LEAST_ROLE)
+        places, roles = (found >= least).nonzero()
         order = np.lexsort((-found[places, roles], places))
         order = order[np.arange(len(order)) - places.searchsorted(places) < MOST_ROLES]
         places, roles = places[order], roles[order]

@@ -62,9 +62,9 @@ class Trained(NamedTuple):
             raise InputError("holding sentences out needs two folds or more, each with examples")
         return folds_of(predicates, len(self.without_fold))
 
-    def jackknife(self, candidates: Candidates) -> Candidates:
+    def jackknife(self, candidates: Candidates, least: float = 0) -> Candidates:
         """Apply to each of the training candidates the model that did not see it."""
-        rows = self.model.judged(candidates)
+        rows = self.model.judged(candidates, least)
         folds = self.folds(candidates.predicates)[candidates.predicate[rows]]
         found = np.empty((len(rows), len(self.model.roles) or 2))
         for fold, model in enumerate(self.without_fold):

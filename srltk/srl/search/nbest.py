@@ -8,8 +8,9 @@ Labelling a node multiplies that product by a gain of its own, so the task is to
 with the largest gains. Working on spans rather than on the tree also keeps the nodes of a unary
 chain from filling the list with the same answer.
 
-A consistent labelling has no core role twice, no C- or R- role before its head, and no argument
-on the verb's particle.
+A consistent labelling has no core role twice, none that the predicate's roleset lacks, no C- or R-
+role before its head, and no argument on the verb's particle. With a margin, a candidate that is
+further than that behind being no argument is never one, so its roles need not be scored.
 """
 
 from math import inf
@@ -19,14 +20,16 @@ import numpy as np
 from srltk.formats.roles import head_role, is_core
 from srltk.runtime.arrays import Flags, Floats, Ints, is_new
 from srltk.srl.batch import ANY_ROLE, DIGITS, LEAST_PROBABILITY, Candidates, Labellings, Roles
+from srltk.srl.lexicon import Lexicon
 from srltk.srl.recipes import Decoding
 from srltk.srl.search.lattice import Options, best_answers
-from srltk.syntax.column import Column
+from srltk.syntax.column import Column, joint
 
 _BITS = 63
+_NO_FRAMES = Lexicon()
 
 
-def best_labellings(candidates: Candidates, decoding: Decoding) -> Labellings:
+def best_labellings(candidates: Candidates, decoding: Decoding, lexicon: Lexicon = _NO_FRAMES) -> Labellings:
     """Without a role model's probabilities, every argument gets the role ARG."""
     count, margin = len(candidates.predicates), inf if decoding.margin is None else decoding.margin
     roles = candidates.roles or _any_role(np.arange(len(candidates)))
@@ -40,9 +43,13 @@ def best_labellings(candidates: Candidates, decoding: Decoding) -> Labellings:
     )
     masks = _masks(roles.role) if decoding.consistent else np.zeros((3, len(gain)), np.int64)
     kept = _within_reach(predicate, gain, masks, margin)
+    kept &= candidates.likelihood[roles.candidate] >= decoding.least_boundary
     if decoding.consistent:
         particle = np.array([row.particle for row in candidates.predicates.rows])[predicate]
         kept &= (particle < start) | (particle >= end)
+    if decoding.consistent and lexicon.rolesets:
+        frames = Column.of(tuple(lexicon.gloss(row)) for row in candidates.predicates.rows)
+        kept &= joint(_is_allowed, roles.role, frames[predicate]).test(bool)
     rows = kept.nonzero()[0]
     names = sorted(roles.role.values)
     rank = np.array(list(map(names.index, roles.role.values)), np.int64)[roles.role.codes[rows]]
@@ -61,6 +68,12 @@ def _any_role(candidates: Ints) -> Roles:
     return Roles(
         candidates, Column(np.zeros_like(candidates), [ANY_ROLE]), np.ones(len(candidates))
     )
+
+
+def _is_allowed(role: str, framed: tuple[str, ...]) -> bool:
+    """Few frames list the causer AA, which any verb may have."""
+    role = head_role(role)
+    return not framed or role in framed or not is_core(role) or role == "AA"
 
 
 def _masks(role: Column[str]) -> Ints:
