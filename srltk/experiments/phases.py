@@ -22,8 +22,7 @@ _EQUATION_2 = Decoding(n=1, margin=0)
 
 
 def _gold_pieces(row: Predicate) -> list[tuple[str, int, int, float]]:
-    tree = row.sentence.tree
-    labelling = gold_labelling(tree, row.token, row.gold or [])
+    tree, labelling = row.sentence.tree, gold_labelling(row)
     return [(role, tree.starts[node], tree.ends[node], 1.0) for node, role in labelling.items()]
 
 

@@ -74,7 +74,9 @@ def classify(model: Model, records: list[Record]) -> None:
         for each in pipeline.local_models:
             writing.write_probabilities(candidates, each.task)
         if pipeline.names_last:
-            writing.write_nbest(pipeline.name(pipeline.search(candidates, model.lexicon)), model.lexicon)
+            writing.write_nbest(
+                pipeline.name(pipeline.search(candidates, model.lexicon)), model.lexicon
+            )
 
 
 def nbest_viterbi(model: Model, records: list[Record]) -> None:

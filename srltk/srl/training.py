@@ -82,7 +82,9 @@ def train_pipeline(
         while trained:  # which frees each fold's models as soon as they have served
             candidates = trained.pop(0).jackknife(candidates, recipe.decoding.least_boundary)
         inputs = reranker_inputs(recipe.reranking, pipeline.preparation(lexicon))
-        if reranker := train_reranker(pipeline.search(candidates, lexicon), recipe.reranking, inputs):
+        if reranker := train_reranker(
+            pipeline.search(candidates, lexicon), recipe.reranking, inputs
+        ):
             return replace(pipeline, reranker=reranker)
     note("there is too little data to train a re-ranker, so the model has none")
     return pipeline

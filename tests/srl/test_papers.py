@@ -261,7 +261,7 @@ def gold_of(*arguments):
 
 def learnt(tree, word, gold):
     """The nodes that training labels, and the arguments that they give back."""
-    labelling = gold_labelling(tree, tree.words.index(word), gold)
+    labelling = gold_labelling(predicate_at(tree, tree.words.index(word), gold=gold))
     arguments = joined((role, tree.starts[n], tree.ends[n], 1.0) for n, role in labelling.items())
     return (
         {name_of(tree, node): role for node, role in labelling.items()},

@@ -1,6 +1,6 @@
 """Features from a dependency parse, which the records of `srltk parse` have beside their tree.
 
-They are all NULL in a sentence without one, so a model can learn how far to trust each kind of tree.
+They are NULL in a sentence without one, so a model can learn how far to trust each kind of tree.
 """
 
 import numpy as np

@@ -58,7 +58,8 @@ SETS = {
     "noun-role": "noun-common b14 first ending content-stem top-controller class meaning-A2",
     "verb": "verb-boundary verb-role clause",
     "parsed-boundary": """
-        verb-boundary first content tags-around auxiliary markers link predicate-relation relations""",
+        verb-boundary first content tags-around auxiliary markers link predicate-relation
+        relations""",
     "parsed-role": "verb-role relation predicate-relation relations",
     "parsed": "parsed-boundary parsed-role clause",
     "noun": "noun-boundary noun-role clause",

@@ -40,14 +40,18 @@ def _indices(hashes: Iterable[int], indices: int) -> Ints:
 
 
 def indexed(features: list[Named], indices: int = INDICES) -> Owned:
-    """Each row's indices, rising and none twice. A value is hashed once, however many rows have it."""
+    """Each row's indices, rising and none twice. Each distinct value is hashed once."""
     if not features:
         return Owned.each(np.empty(0, np.int64))
     columns = [each.values.trimmed() for each in features]
-    hashes = (_hashes(each.prefix, used.values) for each, used in zip(features, columns, strict=True))
+    hashes = (
+        _hashes(each.prefix, used.values) for each, used in zip(features, columns, strict=True)
+    )
     table = _indices(chain.from_iterable(hashes), indices)
     firsts = accumulate([len(column.values) for column in columns], initial=0)
-    items = np.concatenate([table[at:][each.codes] for each, at in zip(columns, firsts, strict=False)])
+    items = np.concatenate(
+        [table[at:][each.codes] for each, at in zip(columns, firsts, strict=False)]
+    )
     return Owned.union(Owned(np.concatenate([each.rows for each in features]), items))
 
 

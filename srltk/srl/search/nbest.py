@@ -29,7 +29,9 @@ _BITS = 63
 _NO_FRAMES = Lexicon()
 
 
-def best_labellings(candidates: Candidates, decoding: Decoding, lexicon: Lexicon = _NO_FRAMES) -> Labellings:
+def best_labellings(
+    candidates: Candidates, decoding: Decoding, lexicon: Lexicon = _NO_FRAMES
+) -> Labellings:
     """Without a role model's probabilities, every argument gets the role ARG."""
     count, margin = len(candidates.predicates), inf if decoding.margin is None else decoding.margin
     roles = candidates.roles or _any_role(np.arange(len(candidates)))
