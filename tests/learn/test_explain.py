@@ -157,7 +157,7 @@ def test_the_final_answer_is_explained_with_the_reranker_that_changed_it(model):
     assert reranker["score"] == pytest.approx(max(scores) - scores[0], abs=1e-5)
     assert reranker["remainder"] == pytest.approx(0, abs=1e-6)
     texts = [term["text"] for each in (*local, reranker) for term in each["terms"]]
-    assert any(text.startswith("last word (b11LW) = ") for text in texts)
+    assert any(text.startswith("category (b3) = ") for text in texts)
     assert not any(text.isdigit() for text in texts)
 
 
