@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from srltk.kernels.sparse import Features, Sparse
+from srltk.kernels.sparse import Features, Sparse, distinct
 from srltk.runtime.compiled import Floats, Ints, compiled, starts_of
 
 
@@ -33,6 +34,24 @@ class Design(NamedTuple):
 
     def scaled(self, factor: float) -> "Design":
         return self._replace(weights=factor * self.weights, blocks=factor * self.blocks)
+
+    def merged(self) -> "Design":
+        """Make one of plain features that occur alike, as told by a 64-bit hash of where."""
+        if len(self.block_rows):
+            return self
+        codes = np.zeros(len(self.weights), np.int64)
+        salts = np.random.default_rng(0).integers(-(2**63), 2**63, len(self.run_spans))
+        _hash_occurrences(
+            self.run_spans, self.entries, salts.view(np.uint64), codes.view(np.uint64)
+        )
+        numbers = distinct(codes)[1]
+        weights = np.bincount(numbers, self.weights)
+        numbers[np.diff(np.maximum.accumulate(numbers), prepend=-1) == 0] = -1  # not the first
+        starts = np.zeros(len(self.run_spans) + 1, np.int64)
+        entries = np.empty(np.diff(self.run_spans).sum() + 1, np.uint32)
+        _renumber(self.run_spans, self.entries, numbers, starts, entries)
+        spans = np.column_stack([starts[:-1], starts[1:]])
+        return Design.plain(self.rows, spans, entries[: starts[-1]], weights)
 
     def coordinates(self) -> Sparse:
         """Ordinary sparse vectors, with rising columns, whose plain dot product is the kernel."""
@@ -87,6 +106,26 @@ def _packed(parts: list[Design]) -> Design:
         np.concatenate(block_rows),
         np.concatenate([part.blocks for part in parts]),
     )
+
+
+@compiled
+def _hash_occurrences(
+    spans: Ints, entries: Features, salts: NDArray[np.uint64], codes: NDArray[np.uint64]
+) -> None:
+    for run in range(len(spans)):
+        for feature in entries[spans[run, 0] : spans[run, 1]]:
+            codes[feature] += salts[run]
+
+
+@compiled
+def _renumber(spans: Ints, entries: Features, numbers: Ints, starts: Ints, out: Features) -> None:
+    """Drop the features whose number is -1."""
+    end = 0
+    for run in range(len(spans)):
+        for feature in entries[spans[run, 0] : spans[run, 1]]:
+            out[end] = numbers[feature]
+            end += numbers[feature] >= 0
+        starts[run + 1] = end
 
 
 @compiled

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 MEGABYTES = 1024
 _WHOLE_DESIGN_ENTRIES = 2e6  # for each problem that will use it
 _LARGEST_DESIGN_ENTRIES = 1.5e8
+_WORTH_MERGING = 8  # problems
 _FIRST_SET = 6000
 _ROUNDS = 60
 _PASSES = 400
@@ -52,6 +53,8 @@ class Solver:
                 affordable = min(_WHOLE_DESIGN_ENTRIES * problems, _LARGEST_DESIGN_ENTRIES)
                 if kernel.size * explicit.width < affordable or kernel.size <= _FIRST_SET:
                     self.design = explicit.design(self.items)
+                    if problems >= _WORTH_MERGING:
+                        self.design = self.design.merged()
                 self.explicit = explicit
 
     def __getstate__(self) -> dict[str, object]:

@@ -60,8 +60,9 @@ def assert_every_route_gives(kernel, expected):
                 scores, expected[np.ix_(targets, sources)] @ weights, **close
             )
     if np.isfinite(kernel.width):
-        features = dense(kernel.design(items[1:]).coordinates())
-        np.testing.assert_allclose(features @ features.T, expected[1:, 1:], **close)
+        design = kernel.design(items[1:])
+        for features in (dense(design.coordinates()), dense(design.merged().coordinates())):
+            np.testing.assert_allclose(features @ features.T, expected[1:, 1:], **close)
 
 
 @pytest.mark.parametrize("settings", TREE_SETTINGS, ids=repr)
