@@ -11,6 +11,8 @@ from pathlib import Path
 
 WSJ_SPLITS = {"train": "wsj_0001-wsj_0139", "dev": "wsj_0140-wsj_0169", "test": "wsj_0170-wsj_0199"}
 NOISE = 0.05  # the share of labels that are flipped in a noisy input
+# Sentences of 30 words or more, variants of each, and the shares of words and tags that change.
+VARIANTS = {"v50": (60, 50, 0.1, 0), "v100": (30, 100, 0.05, 0.3), "v24": (150, 24, 0.2, 0.1)}
 MARKED = "srltk extract-ast | srltk mark-boundary"
 
 # From a split's records to example lines.
@@ -72,6 +74,8 @@ class Inputs:
             else:
                 lines = [_flipped(line) if generator.random() < NOISE else line for line in lines]
             path.write_bytes(b"".join(lines))
+        elif kind in VARIANTS:
+            path.write_text("".join(_variants(self[f"{corpus}.train"], part, *VARIANTS[kind])))
         elif corpus == "all":
             with open(path, "wb") as joined:
                 for each in ("wsj", "nom", "ewt"):
@@ -114,6 +118,24 @@ def _genre(_, record):
     """A whole sentence's tree, and whether it is from EWT's answers and reviews."""
     is_informal = re.search(r'"id":"\d', record)
     return f"{'+1' if is_informal else '-1'} |BT| {_tree(record)} |ET|\n"
+
+
+def _variants(records, seed, sentences, each, word_share, tag_share):
+    """Near-identical trees, with labels at random."""
+    generator, leaf = random.Random(seed), re.compile(r"\(([^\s()]+) ([^\s()]+)\)")
+    trees = list(map(_tree, records.read_text(encoding="utf-8").splitlines()))
+    pool = [found for tree in trees[:2000] for found in leaf.findall(tree)]
+
+    def changed(found):
+        if generator.random() >= word_share:
+            return found[0]
+        tag, word = generator.choice(pool)
+        return f"({tag if generator.random() < tag_share else found[1]} {word})"
+
+    long = [tree for tree in trees if len(leaf.findall(tree)) >= 30]
+    for tree in random.Random(0).sample(long, sentences):
+        for _ in range(each):
+            yield f"{generator.choice(('+1', '-1'))} |BT| {leaf.sub(changed, tree)} |ET|\n"
 
 
 def _flipped(line):

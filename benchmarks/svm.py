@@ -138,6 +138,9 @@ ROWS = [
     # With the trees alone, -t 11, the original fails on these pairs: its threshold is NaN.
     Learn("PAS-tl re-ranker, 20,000 pairs", "-t 12 -c 1", "wsj-pairs.20000"),
     Learn("SST, 5,000 near-duplicates", SST, "stress.train"),
+    Learn("SST, 60 long sentences in 50 variants", SST, "wsj-v50.train"),
+    Learn("SST, 30 long sentences in 100 variants", SST, "ewt-v100.train"),
+    Learn("SST, 150 long sentences in 24 variants", SST, "ewt-v24.train"),
     Classify("Classify 200 trees, model from 200", TINY, "wsj-boundary.200"),
     Classify(
         "Classify 50,000 EWT trees, model from 100,000 †",

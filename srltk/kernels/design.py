@@ -45,7 +45,7 @@ class Design(NamedTuple):
             self.run_spans, self.entries, salts.view(np.uint64), codes.view(np.uint64)
         )
         numbers = distinct(codes)[1]
-        weights = np.bincount(numbers, self.weights)
+        weights = np.bincount(numbers, self.weights).astype(float)
         numbers[np.diff(np.maximum.accumulate(numbers), prepend=-1) == 0] = -1  # not the first
         starts = np.zeros(len(self.run_spans) + 1, np.int64)
         entries = np.empty(np.diff(self.run_spans).sum() + 1, np.uint32)
