@@ -8,11 +8,14 @@ import compileall
 import os
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
-import labelling
 import maxent
+import release
 import svm
+import text
+import waiting
 from inputs import Inputs
 
 import srltk
@@ -29,6 +32,8 @@ def main():
             f"--peer-{version}", type=whole_path, help=f"SVM-light-TK {version}'s folder"
         )
     parser.add_argument("--scorer", type=whole_path, help="srl-eval.pl")
+    parser.add_argument("--release", type=whole_path, help="an earlier srltk's bin folder")
+    parser.add_argument("--torch", type=os.path.abspath, help="a Python that has PyTorch")
     parser.add_argument("--long", action="store_true", help="add the rows that take hours")
     parser.add_argument("--only", default="", metavar="REGEX", help="just the rows that match")
     arguments = parser.parse_args()
@@ -46,15 +51,20 @@ def main():
         return re.search(arguments.only, row.name) and (arguments.long or not row.is_long)
 
     print_table(svm.HEADINGS, (row.run(inputs, peers) for row in filter(wanted, svm.ROWS)))
-    bench = labelling.Bench(inputs, peers, arguments.scorer)
-    print_table(labelling.HEADINGS, (row.run(bench) for row in filter(wanted, labelling.ROWS)))
+    bench = waiting.Bench(inputs, peers, arguments.scorer)
+    print_table(waiting.HEADINGS, (row.run(bench) for row in filter(wanted, waiting.ROWS)))
+    if arguments.release:
+        named = partial(re.search, arguments.only)
+        print_table(release.HEADINGS, release.rows(inputs, arguments.release, named))
+    if re.search(arguments.only, "Text to roles") and arguments.long:
+        print_table(text.HEADINGS, text.rows(inputs, arguments.torch))
     if re.search(arguments.only, "Maximum entropy"):
         releases = [inputs.nltk / "nombank.1.0.zip"]
         print_table(maxent.HEADINGS, maxent.rows([inputs["nom.train"]], releases))
 
 
-def whole_path(text):
-    return Path(text).resolve()
+def whole_path(name):
+    return Path(name).resolve()
 
 
 def print_table(headings, rows):

@@ -63,7 +63,7 @@ def build(
     corrected = list(map(reader.reparse, own))
     unload()
     note("training")
-    model = train([treebank, *parsed, *corrected], lexicon, workers=workers)
+    model = train([treebank, *parsed, *corrected], lexicon, None, workers, wants_lexicon=False)
     return replace(model, parser=reader.name)
 
 

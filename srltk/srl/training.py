@@ -25,10 +25,12 @@ def train(
     lexicon: Lexicon,
     recipe: Recipe | None = None,
     workers: Workers = LOCAL,
+    wants_lexicon: bool = True,
 ) -> Model:
     """Without a recipe, each kind of predicate gets the one that suits it.
 
-    Each source, such as a file, may annotate different kinds.
+    Each source, such as a file, may annotate different kinds. `wants_lexicon` is whether to name
+    the features that a fuller lexicon would allow.
     """
     finder, rows = read_sources(sources, lexicon)
     lexicon = lexicon.with_defrel(rows)
@@ -36,8 +38,9 @@ def train(
     plan = {KINDS: recipe} if recipe else default_recipes(has_dependencies)
     shares = {kinds: [row for row in rows if row.kind in kinds] for kinds in plan}
     plan = {kinds: each for kinds, each in plan.items() if any(row.gold for row in shares[kinds])}
-    features = " ".join(each.features or "" for each in plan.values())
-    note_missing_features(feature_names(features), lexicon)
+    if wants_lexicon:
+        features = " ".join(each.features or "" for each in plan.values())
+        note_missing_features(feature_names(features), lexicon)
     pipelines = [
         replace(
             train_pipeline(Predicates.of(shares[kinds]), each, lexicon, workers), kinds=[*kinds]

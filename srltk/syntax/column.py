@@ -11,11 +11,11 @@ from srltk.runtime.arrays import Flags, Ints, Owned, is_new
 
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
-_FEW_VALUES = 100  # which cost less to work on than to sort out
+_FEW = 100  # rows or values, which cost less to work on than to sort out
 
 
 class Column(Generic[T]):
-    """Row r has `values[codes[r]]`. Some of the values may be in no row."""
+    """Row r has `values[codes[r]]`. A value may be listed twice, or be in no row."""
 
     __slots__ = ("codes", "values")
 
@@ -51,7 +51,7 @@ class Column(Generic[T]):
 
     def trimmed(self) -> "Column[T]":
         """Without the values that no row has."""
-        if len(self.values) < _FEW_VALUES:
+        if len(self.values) < _FEW:
             return self
         is_used = np.zeros(len(self.values), bool)
         is_used[self.codes] = True
@@ -59,6 +59,8 @@ class Column(Generic[T]):
         return Column((is_used.cumsum() - 1)[self.codes], values)
 
     def map(self, function: Callable[[T], U]) -> "Column[U]":
+        if len(self.values) < _FEW:
+            return Column(self.codes, list(map(function, self.values)))
         used = self.trimmed()
         return Column.of(map(function, used.values))[used.codes]
 
@@ -66,7 +68,7 @@ class Column(Generic[T]):
         return np.fromiter(map(holds, self.values), bool)[self.codes]
 
     def among(self, *values: T) -> Flags:
-        return self.test(frozenset(values).__contains__)
+        return self.test(values.__contains__)
 
     def where(self, flags: Flags, other: "Column[T] | T") -> "Column[T]":
         """This column's value in the flagged rows, and the other in the rest."""
@@ -93,6 +95,8 @@ class Column(Generic[T]):
 def joint(function: Callable[..., U], *columns: Column[Any]) -> Column[U]:
     """`function(a, b, ...)` for each row, called once for each distinct combination."""
     keys, size = columns[0].codes, len(columns[0].values)
+    if len(keys) < _FEW:
+        return Column(np.arange(len(keys)), list(map(function, *map(Column.tolist, columns))))
     for column in columns[1:]:
         if size * len(column.values) >= 2**63:
             keys, size = _distinct(keys)[1], len(keys)

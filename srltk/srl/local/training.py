@@ -78,7 +78,9 @@ def folds_of(predicates: Predicates, count: int) -> Ints:
     A sentence that is there twice, perhaps with two parsers' trees, goes where it came first.
     """
     trees = Column.of(row.sentence.tree for row in predicates.rows)
-    sentences = trees.map(lambda tree: straightened(" ".join(tree.words))).codes
+    sentences = Column.of(straightened(" ".join(tree.words)) for tree in trees.values).codes[
+        trees.codes
+    ]
     sizes = np.bincount(sentences)
     return ((sizes.cumsum() - sizes) * count // len(predicates))[sentences]
 

@@ -13,6 +13,7 @@ role before its head, and no argument on the verb's particle. With a margin, a c
 further than that behind being no argument is never one, so its roles need not be scored.
 """
 
+from functools import lru_cache
 from math import inf
 
 import numpy as np
@@ -43,7 +44,7 @@ def best_labellings(
         candidates.predicate[roles.candidate],
         candidates.span[:, roles.candidate],
     )
-    masks = _masks(roles.role) if decoding.consistent else np.zeros((3, len(gain)), np.int64)
+    rank, *masks = _numbered(tuple(roles.role.values), decoding.consistent)[:, roles.role.codes]
     kept = _within_reach(predicate, gain, masks, margin)
     kept &= candidates.likelihood[roles.candidate] >= decoding.least_boundary
     if decoding.consistent:
@@ -53,9 +54,7 @@ def best_labellings(
         frames = Column.of(tuple(lexicon.gloss(row)) for row in candidates.predicates.rows)
         kept &= joint(_is_allowed, roles.role, frames[predicate]).test(bool)
     rows = kept.nonzero()[0]
-    names = sorted(roles.role.values)
-    rank = np.array(list(map(names.index, roles.role.values)), np.int64)[roles.role.codes[rows]]
-    place = ((predicate[rows] << 12 | end[rows]) << 12 | start[rows]) << 16 | rank
+    place = ((predicate[rows] << 12 | end[rows]) << 12 | start[rows]) << 16 | rank[rows]
     order = np.lexsort((-gain[rows], place))
     rows = rows[order[is_new(place[order])]]  # the likeliest node for each span and role
     starts = predicate[rows].searchsorted(np.arange(count + 1))
@@ -78,19 +77,20 @@ def _is_allowed(role: str, framed: tuple[str, ...]) -> bool:
     return not framed or role in framed or not is_core(role) or role == "AA"
 
 
-def _masks(role: Column[str]) -> Ints:
-    """(3, options): the bits that each sets, needs and forbids. A bit stands for a role."""
-    heads = {head_role(name) for name in role.values if is_core(name) or head_role(name) != name}
-    bits = {name: 1 << place for place, name in enumerate(sorted(heads)[:_BITS])}
-    table = [
-        (own, bits.get(head, 0) if head != name else 0, own if is_core(name) else 0)
-        for name in role.values
-        for own, head in [(bits.get(name, 0), head_role(name))]
-    ]
-    return np.array(table, np.int64).reshape(-1, 3)[role.codes].T
+@lru_cache(maxsize=16)
+def _numbered(roles: tuple[str, ...], consistent: bool) -> Ints:
+    """(4, roles): each one's alphabetical rank, and the bits that it sets, needs and forbids."""
+    heads = {head_role(role) for role in roles if is_core(role) or head_role(role) != role}
+    bits = {role: 1 << at for at, role in enumerate(sorted(heads)[:_BITS]) if consistent}
+    table = []
+    for rank, role in zip(np.argsort(roles).argsort().tolist(), roles, strict=True):
+        own, head = bits.get(role, 0), head_role(role)
+        needs = 0 if head == role else bits.get(head, 0)
+        table.append((rank, own, needs, own if is_core(role) else 0))
+    return np.array(table, np.int64).reshape(-1, 4).T
 
 
-def _within_reach(predicate: Ints, gain: Floats, masks: Ints, margin: float) -> Flags:
+def _within_reach(predicate: Ints, gain: Floats, masks: list[Ints], margin: float) -> Flags:
     """An option that costs more than the margin can still pay, as the head of others that gain."""
     sets, needs, _ = masks
     kept, enabled = gain >= -margin, (needs != 0) & (gain > 0)

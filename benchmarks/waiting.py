@@ -1,9 +1,7 @@
-"""The labeller, start-up and waiting times, each beside the yardstick that it is held to."""
+"""Scoring, start-up and waiting times, each beside the yardstick that it is held to."""
 
-import subprocess
 import sys
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -12,23 +10,8 @@ import svm
 from measure import measure, measure_ours, measure_peer, seconds
 
 HEADINGS = ("Work", "srltk", "MB", "Yardstick", "Its time", "srltk ÷ yardstick")
-READ_TREES = """
-import json, sys, time, nltk
-trees = [json.loads(line)["tree"] for line in open(sys.argv[1], encoding="utf-8")]
-times = []
-for _ in range(3):
-    start = time.perf_counter()
-    for tree in trees:
-        nltk.Tree.fromstring(tree)
-    times.append(time.perf_counter() - start)
-print(sorted(times)[1])
-"""
 CACHED_CALL = "import numba\n\n@numba.njit(cache=True)\ndef one():\n    return 1\n\none()\n"
 ONE_AT_A_TIME = Path(__file__).with_name("one_at_a_time.py")
-PIPE = """
-srltk extract-ast -m {model} {records} | srltk mark-boundary | srltk extract-features -m {model} |
-srltk classify -m {model} | srltk nbest-viterbi -m {model} | srltk rerank -m {model}
-"""
 
 
 class Bench:
@@ -36,28 +19,6 @@ class Bench:
 
     def __init__(self, inputs, peers, scorer):
         self.inputs, self.peers, self.scorer, self.folder = inputs, peers, scorer, inputs.folder
-
-    @cached_property
-    def model(self):
-        model = self.folder / "ewt-model"
-        if not model.exists():
-            measure(["srltk", "train", self.inputs["ewt.train"], "-o", model])
-        return model
-
-    @cached_property
-    def label(self):
-        return self.label_on("ewt.train")
-
-    @cached_property
-    def pipe(self):
-        return self.pipe_on("ewt.train")
-
-    def label_on(self, records):
-        return measure_ours(["srltk", "label", "-m", self.model, self.inputs[records]])
-
-    def pipe_on(self, records):
-        pipe = PIPE.format(model=self.model, records=self.inputs[records])
-        return measure_ours(["bash", "-o", "pipefail", "-c", pipe])
 
 
 class Row(NamedTuple):
@@ -72,33 +33,6 @@ class Row(NamedTuple):
         return cells + (
             [seconds(theirs), f"**{ours.seconds / theirs:.2f}**"] if theirs else ["", ""]
         )
-
-
-def _label(bench):
-    command = [sys.executable, "-c", READ_TREES, bench.inputs["ewt.train"]]
-    return bench.label, float(subprocess.check_output(command))
-
-
-def _pipe(bench):
-    return bench.pipe, bench.label.seconds
-
-
-def _label_tenfold(bench):
-    return bench.label_on("ewt.tenfold"), bench.label.seconds
-
-
-def _pipe_tenfold(bench):
-    return bench.pipe_on("ewt.tenfold"), bench.pipe.seconds
-
-
-def _train(bench):
-    inputs = bench.inputs
-    command = ["srltk", "train", inputs["wsj.train"], "--lexicon", inputs.nltk / "propbank.zip"]
-    ours = measure_ours([*command, "-o", bench.folder / "wsj-model"])
-    if "1.2" not in bench.peers:
-        return ours, None
-    theirs, _ = svm.FIFTY_THOUSAND.peer(inputs, bench.peers)
-    return ours, theirs.cpu_seconds
 
 
 def _score(bench):
@@ -160,11 +94,6 @@ def _learn_tiny(bench):
 
 IMPORTS, NUMBA = "`import click, orjson`", "`import numba` and a cached call"
 ROWS = [
-    Row("`label`, EWT's 12,542 training sentences", "NLTK reads the trees", _label, True),
-    Row("The same as a pipe of six stages", "`label`", _pipe, True),
-    Row("`label`, ten times the input", "`label`", _label_tenfold, True),
-    Row("The pipe, ten times the input", "The pipe", _pipe_tenfold, True),
-    Row("`train`, WSJ sample, with the re-ranker", "SVM-light-TK on 50,000 trees", _train),
     Row("`eval-conll`, 40,482 propositions", "`srl-eval.pl`", _score),
     Row("`srltk --help`", IMPORTS, _start("--help")),
     Row("`extract-ast`, one sentence", IMPORTS, _start("extract-ast")),
