@@ -101,7 +101,7 @@ def _lists(records: list[Record], inputs: Preparation) -> Labellings:
 def _described(records: list[Record]) -> Iterator[float]:
     labellings = _lists(records, Preparation())
     yield len(labellings)
-    yield 2 * len(preferences(labellings)[0])
+    yield 2 * len(preferences(labellings, qualities(labellings))[0])
     yield overall(labellings).f1
     yield overall(replace(labellings, score=qualities(labellings))).f1
 

@@ -26,6 +26,8 @@ def _labeller_from_format_1(data: Data) -> None:
         }
         for model in filter(None, [*local_models, pipeline["reranker"]]):
             model["hashing"] = {"indices": 2**31 - 17}
+        if pipeline["reranker"]:
+            pipeline["reranker"]["calibration"] = None
 
 
 # Each changes, in place, the data of the format that it is listed under to that of the next.

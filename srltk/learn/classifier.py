@@ -83,6 +83,7 @@ def train_classifier(
     cost_ratio: float | None = 1.0,
     workers: Workers = LOCAL,
     tolerance: float = TOLERANCE,
+    fold_tolerance: float | None = None,
 ) -> Fitted:
     """`labels` are class numbers from 0, and `folds` says which fold holds each example out.
 
@@ -96,6 +97,7 @@ def train_classifier(
     run = workers.map if math.isfinite(solver.kernel.width) or workers is not LOCAL else _in_turn
     whole = list(progress(run(_solve, job, classes), "training", "classes", len(classes)))
     pieces = [(at, classes[at], fold) for at in range(len(classes)) for fold in range(fold_count)]
+    job = job._replace(tolerance=fold_tolerance or tolerance)
     solved = progress(run(_solve_fold, (job, whole), pieces), "holding out", "models", len(pieces))
     held_out = np.column_stack([solution.scores for solution in whole])
     by_fold: list[list[_Function]] = [[] for _ in range(fold_count)]

@@ -35,6 +35,7 @@ from srltk.text.parser import Parser
 from srltk.text.pipeline import unload
 
 _SENTENCES_IN_STEP = 500
+_LONGEST_EXAMPLE = 20  # words: a longer one costs more to parse and learn, for one predicate
 
 
 def build(
@@ -54,7 +55,11 @@ def build(
     else:
         treebank = list(read_ewt([ROLES.fetch(downloads), WORDS.fetch(downloads)], "train"))
     lexicon = build_lexicon([frames])
-    examples = [each for each in read_frame_examples(frames) if each["id"] not in HELD_OUT_EXAMPLES]
+    examples = [
+        each
+        for each in read_frame_examples(frames)
+        if each["id"] not in HELD_OUT_EXAMPLES and each["tree"].count("(XX ") <= _LONGEST_EXAMPLE
+    ]
     note(f"parsing {len(treebank) + len(examples) + sum(map(len, own)):,} sentences")
     parsed = [
         _reparsed(reader, records, home / "parses" / name, workers)

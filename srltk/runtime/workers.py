@@ -3,8 +3,11 @@
 import os
 import signal
 import threading
+import traceback
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -15,6 +18,7 @@ S = TypeVar("S")
 T = TypeVar("T")
 R = TypeVar("R")
 
+_KILLED = "a worker was killed, perhaps for memory; try fewer --jobs"
 _inherited: Any = None  # in a forked worker: the function and what it shares
 
 
@@ -40,13 +44,42 @@ class Workers:
             ):
                 yield future.result()
         except BrokenProcessPool:
-            raise InputError("a worker was killed, perhaps for memory; try fewer --jobs") from None
+            raise InputError(_KILLED) from None
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
             raise
         finally:
             pool.shutdown(cancel_futures=True)
+
+    @contextmanager
+    def aside(self, work: Callable[["Workers"], R]) -> Iterator[Callable[[], R]]:
+        """Start work that can fill the cores that other work leaves idle. Calling waits for it."""
+        if self is not LOCAL or core_count() == 1:
+            yield partial(work, self)
+            return
+        import multiprocessing
+
+        context = multiprocessing.get_context("fork")
+        near, far = context.Pipe(duplex=False)
+        process = context.Process(target=_work_aside, args=(work, far))
+        process.start()
+        far.close()
+
+        def result() -> R:
+            try:
+                value, error = near.recv()
+            except EOFError:
+                raise InputError(_KILLED) from None
+            if error:
+                raise error
+            return value
+
+        try:
+            yield result
+        finally:
+            process.kill()
+            process.join()
 
 
 LOCAL = Workers()
@@ -72,6 +105,15 @@ def _become_worker(function: Callable[..., Any], shared: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _work_aside(work: Callable[[Workers], Any], pipe: Any) -> None:
+    _become_worker(work, None)
+    try:
+        pipe.send((work(LOCAL), None))
+    except Exception as error:
+        error.add_note(traceback.format_exc())
+        pipe.send((None, error))
 
 
 def _follow_parent() -> None:

@@ -224,6 +224,7 @@ class Labellings:
     sizes: Ints  # how many rows of `choices` each has
     choices: Roles  # left to right
     score: Floats | None = None  # the re-ranker's
+    calibrated: Floats | None = None  # its `confidence`
 
     def __len__(self) -> int:
         return len(self.predicate)
@@ -257,4 +258,6 @@ class Labellings:
     @property
     def confidence(self) -> Floats:
         """For each predicate, the probability that its answer is right in every argument."""
+        if self.calibrated is not None:
+            return self.calibrated
         return np.exp(self.log_probability[self.winners]).round(DIGITS)

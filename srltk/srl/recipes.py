@@ -9,6 +9,7 @@ TREES = KernelSettings.of(TreeSettings())
 QUADRATIC = KernelSettings.of(VectorSettings(degree=2))
 TREES_AND_FEATURES = KernelSettings.of(TreeSettings(), QUADRATIC.vectors)
 TOLERANCE = 0.02  # of the labeller's SVMs: a tighter one takes longer and labels no better
+FOLD_TOLERANCE = 0.3  # of those that only score held-out examples
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 from srltk.formats.records import KINDS, Record
 from srltk.runtime.messages import note
@@ -14,7 +16,7 @@ from srltk.srl.local.training import Lesson, Trained, train_local
 from srltk.srl.model import Model, Pipeline
 from srltk.srl.predicates.cues import word_at
 from srltk.srl.predicates.finding import Finder, train_finder, train_lemmas
-from srltk.srl.predicates.senses import train_senses
+from srltk.srl.predicates.senses import Senses, train_senses
 from srltk.srl.recipes import Recipe, default_recipes
 from srltk.srl.records.reading import kind_in, read_predicates, sentences_in
 from srltk.srl.rerank.reranker import reranker_inputs, train_reranker
@@ -32,7 +34,8 @@ def train(
     Each source, such as a file, may annotate different kinds. `wants_lexicon` is whether to name
     the features that a fuller lexicon would allow.
     """
-    finder, rows = read_sources(sources, lexicon)
+    corpus = Corpus.of(sources, lexicon)
+    rows = corpus.annotated()
     lexicon = lexicon.with_defrel(rows)
     has_dependencies = any(row.sentence.dependencies for row in rows)
     plan = {KINDS: recipe} if recipe else default_recipes(has_dependencies)
@@ -41,28 +44,47 @@ def train(
     if wants_lexicon:
         features = " ".join(each.features or "" for each in plan.values())
         note_missing_features(feature_names(features), lexicon)
-    pipelines = [
-        replace(
-            train_pipeline(Predicates.of(shares[kinds]), each, lexicon, workers), kinds=[*kinds]
-        )
-        for kinds, each in plan.items()
-    ]
+
+    def pipeline(kinds: tuple[str, ...], workers: Workers) -> Pipeline:
+        trained = train_pipeline(Predicates.of(shares[kinds]), plan[kinds], lexicon, workers)
+        return replace(trained, kinds=[*kinds])
+
+    def the_rest(workers: Workers) -> tuple[list[Pipeline], Finder, Senses]:
+        others = [pipeline(kinds, workers) for kinds in smaller]
+        return others, corpus.finder(), train_senses(rows, lexicon)
+
+    largest, *smaller = sorted(plan, key=lambda kinds: -len(shares[kinds]))
+    with workers.aside(the_rest) as rest:
+        first = pipeline(largest, workers)
+        others, finder, senses = rest()
+    pipelines = sorted([first, *others], key=lambda each: KINDS.index(each.kinds[0]))
     needed = {table for p in pipelines for m in p.local_models for table in m.inputs.lexicon}
-    kept = lexicon.only([*sorted(needed), "rolesets", "aliases"])
-    return Model(pipelines, kept, finder, train_senses(rows, lexicon))
+    return Model(pipelines, lexicon.only([*sorted(needed), "rolesets", "aliases"]), finder, senses)
 
 
-def read_sources(
-    sources: Sequence[list[Record]], lexicon: Lexicon
-) -> tuple[Finder, list[Predicate]]:
-    """A finder of predicates like theirs, and those of their predicates that are annotated."""
-    texts = [list(sentences_in(r for r in records if "predicates" in r)) for records in sources]
-    finder = train_lemmas(_given_lemmas(each for text in texts for each in text), lexicon)
-    named = [read_predicates(sentences, finder) for sentences in texts]
-    # Only a sentence that lists all its predicates can teach which words are none.
-    complete = [[each for each in text if not each.record.get("gold_partial")] for text in texts]
-    finder = train_finder(finder, list(zip(complete, named, strict=True)))
-    return finder, [row for listed in named for row in listed if row.gold is not None]
+class Corpus(NamedTuple):
+    """For each source, the sentences that name their predicates, and those predicates."""
+
+    sentences: list[list[Sentence]]
+    predicates: list[list[Predicate]]
+    lemmatiser: Finder
+
+    @staticmethod
+    def of(sources: Sequence[list[Record]], lexicon: Lexicon) -> "Corpus":
+        texts = [list(sentences_in(r for r in records if "predicates" in r)) for records in sources]
+        lemmatiser = train_lemmas(_given_lemmas(chain.from_iterable(texts)), lexicon)
+        return Corpus(texts, [read_predicates(text, lemmatiser) for text in texts], lemmatiser)
+
+    def annotated(self) -> list[Predicate]:
+        return [row for row in chain.from_iterable(self.predicates) if row.gold is not None]
+
+    def finder(self) -> Finder:
+        """Only a sentence that lists all its predicates can teach which words are none."""
+        complete = [
+            [each for each in text if not each.record.get("gold_partial")]
+            for text in self.sentences
+        ]
+        return train_finder(self.lemmatiser, list(zip(complete, self.predicates, strict=True)))
 
 
 def _given_lemmas(sentences: Iterable[Sentence]) -> Iterable[tuple[str, str, str]]:

@@ -12,7 +12,7 @@ from srltk.srl.predicates.finding import Finder
 from srltk.srl.predicates.senses import train_senses
 from srltk.srl.records.annotated import named_predicates
 from srltk.srl.stages import find_predicates
-from srltk.srl.training import read_sources
+from srltk.srl.training import Corpus
 from support.commands import SAMPLE, TEST, lines, model, predicates, records, srltk  # noqa: F401
 
 PAUL = "(S (NP (NNP Paul)) (VP (VBZ delivers) (NP (DT a) (NN talk))))"
@@ -26,7 +26,7 @@ def found(finder, *trees):
 
 
 def train_finder(sources):
-    return read_sources(sources, Lexicon())[0]
+    return Corpus.of(sources, Lexicon()).finder()
 
 
 def of_kind(kind, part=slice(None)):

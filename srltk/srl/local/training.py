@@ -9,17 +9,17 @@ import numpy as np
 from srltk.kernels.examples import Examples
 from srltk.learn.classifier import train_classifier
 from srltk.learn.maxent import Maxent, train_maxent
-from srltk.runtime.arrays import Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.errors import InputError
 from srltk.runtime.workers import LOCAL, Workers
-from srltk.srl.batch import Candidates, Predicates, Preparation
+from srltk.srl.batch import DIGITS, Candidates, Predicates, Preparation
 from srltk.srl.candidates.gold import gold_roles
 from srltk.srl.features.extraction import digests_behind
 from srltk.srl.features.hashing import Hashing
 from srltk.srl.features.neighbours import NEEDED, neighbour_features
 from srltk.srl.features.sets import NEIGHBOUR_FEATURES, feature, feature_names
 from srltk.srl.local.model import Extra, LocalModel, described, examples_of, features_in
-from srltk.srl.recipes import TOLERANCE, Learner
+from srltk.srl.recipes import FOLD_TOLERANCE, TOLERANCE, Learner
 from srltk.syntax.column import Column
 from srltk.syntax.tree import straightened
 
@@ -56,6 +56,7 @@ class Lesson(NamedTuple):
 class Trained(NamedTuple):
     model: LocalModel
     without_fold: list[LocalModel]
+    held_out: Floats | None  # the probabilities of its own examples, if training gave them
 
     def folds(self, predicates: Predicates) -> Ints:
         if not self.without_fold:
@@ -66,6 +67,8 @@ class Trained(NamedTuple):
         """Apply to each of the training candidates the model that did not see it."""
         rows = self.model.judged(candidates, least)
         folds = self.folds(candidates.predicates)[candidates.predicate[rows]]
+        if self.held_out is not None and len(self.held_out) == len(candidates):
+            return self.model.with_probabilities(candidates, rows, self.held_out.round(DIGITS))
         found = np.empty((len(rows), len(self.model.roles) or 2))
         for fold, model in enumerate(self.without_fold):
             found[folds == fold] = model.probabilities(candidates.take(rows[folds == fold]))
@@ -108,9 +111,12 @@ def train_local(
     examples = examples_of(seen, lesson.inputs, hashing, extra)
     example_folds = folds_of(predicates, folds)[seen.predicate]
     del seen, extra
-    whole, *others = _fit(lesson.learner, examples, labels, example_folds, folds, workers)
+    (whole, *others), held_out = _fit(
+        lesson.learner, examples, labels, example_folds, folds, workers
+    )
     model = LocalModel(lesson.task, lesson.inputs, whole, roles, lesson.neighbours, hashing)
-    return Trained(model, [replace(model, classifier=other) for other in others])
+    without_fold = [replace(model, classifier=other) for other in others]
+    return Trained(model, without_fold, held_out if lesson.task == "boundary" else None)
 
 
 def _gold_neighbours(names: list[str], arguments: Candidates, roles: list[str]) -> Extra:
@@ -124,12 +130,12 @@ def _gold_neighbours(names: list[str], arguments: Candidates, roles: list[str]) 
 
 def _fit(
     learner: Learner, examples: Examples, labels: Ints, folds: Ints, count: int, workers: Workers
-) -> list[Any]:
+) -> tuple[list[Any], Floats | None]:
     """The classifier for all the examples, then one without each fold, if there are several."""
     count = count if folds.max() > folds.min() else 0
     if learner.kernel is None:
         shared = (examples, labels, folds, learner.cost)
-        return list(workers.map(_fit_maxent, shared, range(-1, count)))
+        return list(workers.map(_fit_maxent, shared, range(-1, count))), None
     fitted = train_classifier(
         learner.kernel,
         examples,
@@ -139,9 +145,10 @@ def _fit(
         learner.cost_ratio,
         workers,
         TOLERANCE,
+        FOLD_TOLERANCE,
     )
     unused = [fitted.classifier] * (count - len(fitted.without_fold))  # last folds without examples
-    return [fitted.classifier, *fitted.without_fold, *unused]
+    return [fitted.classifier, *fitted.without_fold, *unused], fitted.held_out_probabilities
 
 
 def _fit_maxent(shared: tuple[Examples, Ints, Ints, float], held_out: int) -> Maxent:

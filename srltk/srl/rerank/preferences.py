@@ -28,15 +28,15 @@ def rivals(labellings: Labellings) -> tuple[Ints, Ints]:
     return Owned.ranges(starts[predicate], np.diff(starts)[predicate])
 
 
-def preferences(labellings: Labellings) -> tuple[Ints, Ints]:
+def preferences(labellings: Labellings, quality: Floats) -> tuple[Ints, Ints]:
     """The pairs of rows in which the first has the higher F1."""
-    (first, second), quality = rivals(labellings), qualities(labellings)
+    first, second = rivals(labellings)
     is_better = quality[first] > quality[second]
     return first[is_better], second[is_better]
 
 
-def challenges(labellings: Labellings) -> tuple[Ints, Ints]:
+def challenges(labellings: Labellings, quality: Floats) -> tuple[Ints, Ints]:
     """The preferences that involve the likeliest labelling: when to leave it, and for what."""
-    better, worse = preferences(labellings)
+    better, worse = preferences(labellings, quality)
     has_first = np.minimum(better, worse) == labellings.starts[labellings.predicate[better]]
     return better[has_first], worse[has_first]

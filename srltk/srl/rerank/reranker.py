@@ -19,12 +19,13 @@ from srltk.kernels.settings import KernelSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
 from srltk.learn.posing import pose_ranking
 from srltk.learn.svm import Svm
-from srltk.runtime.arrays import Owned
+from srltk.runtime.arrays import Floats, Ints, Owned
 from srltk.srl.batch import DIGITS, Labellings, Preparation
 from srltk.srl.features.extraction import digests_behind
 from srltk.srl.features.hashing import Hashing
 from srltk.srl.features.vectors import FIRST_INDEX, Named, indexed
 from srltk.srl.recipes import TOLERANCE, Reranking
+from srltk.srl.rerank.confidence import confidences, fit_confidence
 from srltk.srl.rerank.features import (
     PROBABILITY_INDEX,
     USED,
@@ -32,7 +33,7 @@ from srltk.srl.rerank.features import (
     joint_features,
     probability_features,
 )
-from srltk.srl.rerank.preferences import challenges, preferences
+from srltk.srl.rerank.preferences import challenges, preferences, qualities
 from srltk.srl.rerank.structures import proposition_trees
 
 _FEATURE_VALUE = 0.125
@@ -44,6 +45,7 @@ class Reranker:
     inputs: Preparation
     svm: Svm
     hashing: Hashing
+    calibration: Floats | None = None  # weights for `confidences`
 
     def apply(self, labellings: Labellings) -> Labellings:
         """Fill in `score`, which is 0 where there is no contest."""
@@ -51,7 +53,10 @@ class Reranker:
         score = np.zeros(len(labellings))
         if len(rows):
             score[rows] = self.svm.scores(self.examples(labellings.take(rows)))[:, 0]
-        return replace(labellings, score=score.round(DIGITS) + 0.0)  # never minus zero
+        ranked = replace(labellings, score=score.round(DIGITS) + 0.0)  # never minus zero
+        if self.calibration is None:
+            return ranked
+        return replace(ranked, calibrated=confidences(ranked, self.calibration))
 
     def examples(self, labellings: Labellings) -> Examples:
         features = flat_features(labellings, self.inputs)
@@ -63,12 +68,14 @@ class Reranker:
             "inputs": asdict(self.inputs),
             "svm": self.svm.stored(),
             "hashing": vars(self.hashing),
+            "calibration": self.calibration,
         }
 
     @staticmethod
     def restored(data: dict[str, Any]) -> "Reranker":
         inputs, hashing = Preparation(**data["inputs"]), Hashing(**data["hashing"])
-        return Reranker(data["structure"], inputs, Svm.restored(data["svm"]), hashing)
+        svm = Svm.restored(data["svm"])
+        return Reranker(data["structure"], inputs, svm, hashing, data["calibration"])
 
 
 def reranker_inputs(settings: Reranking, prepared: Preparation) -> Preparation:
@@ -83,9 +90,20 @@ def train_reranker(
 
     There is no re-ranker if no list has one labelling that is better than another.
     """
-    better, worse = (preferences if settings.structure else challenges)(labellings)
+    quality = qualities(labellings)
+    better, worse = (preferences if settings.structure else challenges)(labellings, quality)
     if not len(better):
         return None
+    reranker = _from_pairs(labellings, better, worse, settings, inputs)
+    ranked = reranker.apply(labellings)
+    is_known = np.array([row.gold is not None for row in labellings.candidates.predicates.rows])
+    calibration = fit_confidence(ranked, quality[ranked.winners] == 100, is_known)
+    return replace(reranker, calibration=calibration)
+
+
+def _from_pairs(
+    labellings: Labellings, better: Ints, worse: Ints, settings: Reranking, inputs: Preparation
+) -> Reranker:
     rows = np.isin(labellings.predicate, labellings.predicate[better]).nonzero()[0]
     labellings = labellings.take(rows)
     features = flat_features(labellings, inputs)
