@@ -24,7 +24,7 @@ from srltk.learn.classifier import SvmClassifier, best_classes
 from srltk.learn.dataset import Dataset
 from srltk.learn.explanation import Explainer, Explanation
 from srltk.learn.svm import Svm
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.svmlight.flags import DIALECTS
 from srltk.tasks.line_model import LineModel
 from srltk.tasks.measures import ranking_measures

@@ -18,7 +18,7 @@ from srltk.kernels.examples import Examples
 from srltk.kernels.forest import BadTree, Forest
 from srltk.kernels.nodes import end_to_end
 from srltk.kernels.sparse import Sparse
-from srltk.runtime.compiled import Floats, Ints, starts_of
+from srltk.runtime.arrays import Floats, Ints, starts_of
 from srltk.svmlight.lines import in_dialect
 from srltk.syntax.nltk_trees import bracketed, is_nltk_tree
 from srltk.tasks.reading import Labels, class_name, number

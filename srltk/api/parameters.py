@@ -18,7 +18,7 @@ from srltk.kernels.settings import (
     TreeSettings,
     VectorSettings,
 )
-from srltk.runtime.compiled import Floats
+from srltk.runtime.arrays import Floats
 from srltk.tasks.training import natural_kernel
 
 # Each setting's parameter.

@@ -19,7 +19,8 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from srltk.formats import kelp
-from srltk.runtime.compiled import Bytes, Floats, Ints, compiled, cut_to, helper
+from srltk.runtime.arrays import Bytes, Floats, Ints
+from srltk.runtime.compiled import compiled, cut_to, helper
 from srltk.runtime.errors import MAX_LINE, InputError
 
 BLOCK_BYTES = 2**24

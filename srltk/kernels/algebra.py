@@ -8,7 +8,7 @@ import numpy as np
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.design import Design, side_by_side
 from srltk.kernels.sparse import Sparse, distinct_pairs, runs_of
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 
 
 class Mapped(Kernel):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from srltk.kernels.design import Design
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.threads import in_threads, slices
 
 Rows = Callable[[Ints], Floats]  # items -> their kernel values with some fixed columns

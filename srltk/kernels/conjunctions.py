@@ -13,7 +13,8 @@ import numpy as np
 
 from srltk.kernels.design import Design
 from srltk.kernels.sparse import Features, Sparse, sorted_sets
-from srltk.runtime.compiled import Floats, Ints, add_row, compiled, helper
+from srltk.runtime.arrays import Floats, Ints
+from srltk.runtime.compiled import add_row, compiled, helper
 from srltk.runtime.threads import core_count, in_threads, slices
 
 _MOST_TARGETS = 100_000

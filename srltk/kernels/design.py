@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srltk.kernels.sparse import Features, Sparse, distinct
-from srltk.runtime.compiled import Floats, Ints, compiled, starts_of
+from srltk.runtime.arrays import Floats, Ints, starts_of
+from srltk.runtime.compiled import compiled
 
 
 class Design(NamedTuple):

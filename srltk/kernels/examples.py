@@ -9,7 +9,7 @@ from srltk.formats.tk_examples import Block
 from srltk.kernels.forest import BadTree, Forest
 from srltk.kernels.nodes import EMPTY, Dag, end_to_end
 from srltk.kernels.sparse import Sparse, join_starts, runs_of
-from srltk.runtime.compiled import Ints
+from srltk.runtime.arrays import Ints
 from srltk.runtime.errors import InputError
 
 

@@ -15,7 +15,7 @@ from srltk.kernels.pairing import build_kernel, channels, lengths_from, vectors_
 from srltk.kernels.settings import KernelSettings, Term, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Numbering, Sparse
 from srltk.kernels.vectors import VectorKernel, conjunction_weights, squares
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.threads import in_threads
 
 _LONGEST_VECTOR = 1000  # past this, rows of the kernel are cheaper than pairs

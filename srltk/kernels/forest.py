@@ -7,12 +7,7 @@ import numpy as np
 
 from srltk.kernels import bracketing, interning
 from srltk.kernels.nodes import Dag, Nodes, spread_down
-from srltk.runtime.compiled import (
-    Flags,
-    Floats,
-    Ids,
-    Ints,
-)
+from srltk.runtime.arrays import Flags, Floats, Ids, Ints
 from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH, InputError
 
 

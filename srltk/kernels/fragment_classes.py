@@ -19,7 +19,7 @@ from srltk.kernels.forest import Forest
 from srltk.kernels.listing import fragment_text
 from srltk.kernels.sparse import Sparse, runs_of
 from srltk.kernels.trees import TreeKernel
-from srltk.runtime.compiled import Ints
+from srltk.runtime.arrays import Ints
 
 _MOST_STEPS, _MOST_STEPS_PER_NODE = 1_000_000, 500
 Bits = int  # a set of the known nodes that have one production

@@ -7,7 +7,8 @@ from srltk.kernels.forest import Forest
 from srltk.kernels.fragments import Fragments
 from srltk.kernels.nodes import Nodes, child_span, list_tree
 from srltk.kernels.sparse import Features, Sparse
-from srltk.runtime.compiled import Flags, Floats, Ids, Ints, add_row, compiled, span, starts_of
+from srltk.runtime.arrays import Flags, Floats, Ids, Ints, starts_of
+from srltk.runtime.compiled import add_row, compiled, span
 
 
 class FragmentFeatures:

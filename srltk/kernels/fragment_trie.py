@@ -23,7 +23,8 @@ from srltk.kernels.fragments import (
 )
 from srltk.kernels.nodes import Nodes, child_span
 from srltk.kernels.sparse import Numbering, slot_of
-from srltk.runtime.compiled import Floats, Ids, Ints, add_row, compiled, helper
+from srltk.runtime.arrays import Floats, Ids, Ints
+from srltk.runtime.compiled import add_row, compiled, helper
 
 _FEWEST_ROWS = 4
 _SLACK = 8.0  # an input's expected work may grow this much on the way down, for a fall later

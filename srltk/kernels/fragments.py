@@ -22,17 +22,8 @@ import numpy as np
 from srltk.kernels.base import NoExplicitForm
 from srltk.kernels.forest import Forest
 from srltk.kernels.nodes import Nodes, child_span, has_children
-from srltk.runtime.compiled import (
-    Bytes,
-    Floats,
-    Ids,
-    Ints,
-    compiled,
-    cut_to,
-    helper,
-    span,
-    starts_of,
-)
+from srltk.runtime.arrays import Bytes, Floats, Ids, Ints, starts_of
+from srltk.runtime.compiled import compiled, cut_to, helper, span
 from srltk.runtime.errors import MAX_DEPTH
 from srltk.runtime.threads import core_count, in_threads
 

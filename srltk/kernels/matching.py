@@ -18,7 +18,8 @@ import numpy as np
 
 from srltk.kernels.forest import Forest
 from srltk.kernels.nodes import Nodes, child_span, has_children, list_tree
-from srltk.runtime.compiled import Flags, Floats, Ids, Ints, compiled, helper
+from srltk.runtime.arrays import Flags, Floats, Ids, Ints
+from srltk.runtime.compiled import compiled, helper
 
 PRODUCTIONS, SUBSEQUENCES, STRINGS = range(3)
 LEAST_SIMILARITY = 0.01  # below which two words do not match

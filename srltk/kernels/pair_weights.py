@@ -15,7 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from srltk.kernels.sparse import Features, Numbering, Sparse, sorted_sets
-from srltk.runtime.compiled import Bytes, Floats, Ids, Ints, compiled, helper, span
+from srltk.runtime.arrays import Bytes, Floats, Ids, Ints
+from srltk.runtime.compiled import compiled, helper, span
 
 _CELLS = 2**21  # in each of the first two tiers
 _FEWEST_HOLDERS = 5  # of a feature in those tiers

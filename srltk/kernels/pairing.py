@@ -15,7 +15,7 @@ from srltk.kernels.examples import Examples
 from srltk.kernels.nodes import EMPTY
 from srltk.kernels.settings import KernelSettings, Term, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 
 # From each item's position `at` and its example's count `n`: its channel and its weight.
 _PAIRINGS: dict[str, Callable[[Ints, Ints], tuple[Ints, Floats]]] = {

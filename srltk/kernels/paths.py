@@ -15,7 +15,8 @@ from srltk.kernels.fragments import Fragments
 from srltk.kernels.matching import Rule
 from srltk.kernels.nodes import Nodes, child_span
 from srltk.kernels.sparse import distinct, runs_of
-from srltk.runtime.compiled import Floats, Ints, compiled, starts_of
+from srltk.runtime.arrays import Floats, Ints, starts_of
+from srltk.runtime.compiled import compiled
 
 _LONGEST = 4
 _ENTRIES_PER_TREE = 60

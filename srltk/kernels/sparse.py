@@ -5,19 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srltk.runtime.compiled import (
-    Flags,
-    Floats,
-    Ids,
-    Ints,
-    add_row,
-    compiled,
-    helper,
-    mix,
-    span,
-    starts_of,
-    top_bits,
-)
+from srltk.runtime.arrays import Flags, Floats, Ids, Ints, starts_of
+from srltk.runtime.compiled import add_row, compiled, helper, mix, span, top_bits
 
 Features = NDArray[np.uint32]
 

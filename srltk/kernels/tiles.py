@@ -22,7 +22,8 @@ from srltk.kernels.forest import Forest
 from srltk.kernels.matching import LEAST_SIMILARITY, STRINGS, Rule
 from srltk.kernels.nodes import Nodes, list_tree
 from srltk.kernels.sparse import distinct, runs_of
-from srltk.runtime.compiled import Flags, Floats, Ids, Ints, compiled, helper, span, starts_of
+from srltk.runtime.arrays import Flags, Floats, Ids, Ints, starts_of
+from srltk.runtime.compiled import compiled, helper, span
 from srltk.runtime.threads import in_threads, slices
 
 Places = NDArray[np.uint32]  # unsigned, so that Numba does not check for negative indices

@@ -20,7 +20,7 @@ from srltk.kernels.matching import (
     match_rows,
 )
 from srltk.kernels.settings import TreeSettings
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.errors import InputError
 from srltk.runtime.threads import in_threads, slices
 

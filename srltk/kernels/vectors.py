@@ -11,7 +11,8 @@ from srltk.kernels.conjunctions import Conjunctions, conjunction_counts
 from srltk.kernels.design import Design
 from srltk.kernels.settings import VectorSettings
 from srltk.kernels.sparse import Numbering, Sparse
-from srltk.runtime.compiled import Floats, Ints, compiled, span
+from srltk.runtime.arrays import Floats, Ints
+from srltk.runtime.compiled import compiled, span
 from srltk.runtime.errors import InputError
 
 # Past these, rows of the kernel are cheaper than conjunctions.

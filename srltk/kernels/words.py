@@ -12,7 +12,7 @@ from srltk.formats.word_vectors import DEFAULT_VECTORS, WordVectors, load_word_v
 from srltk.kernels.forest import Forest
 from srltk.kernels.matching import Rule
 from srltk.kernels.settings import TreeSettings
-from srltk.runtime.compiled import Floats
+from srltk.runtime.arrays import Floats
 from srltk.runtime.errors import InputError
 
 _WORD, _TYPED, _KIND = "LEX##", "##", "::"

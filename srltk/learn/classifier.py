@@ -13,7 +13,7 @@ from srltk.learn.platt import fit_sigmoid, sigmoid
 from srltk.learn.problem import TOLERANCE, Problem, Solution
 from srltk.learn.solver import Solver
 from srltk.learn.svm import Svm
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.messages import progress
 from srltk.runtime.workers import LOCAL, Workers
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from srltk.formats.tk_examples import Block
 from srltk.kernels.examples import Examples
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 
 
 class Dataset(NamedTuple):

@@ -15,7 +15,8 @@ import numpy as np
 
 from srltk.kernels.design import Design
 from srltk.learn.problem import Problem
-from srltk.runtime.compiled import Floats, Ints, compiled, helper, mix, prefetch, span, top_bits
+from srltk.runtime.arrays import Floats, Ints
+from srltk.runtime.compiled import compiled, helper, mix, prefetch, span, top_bits
 
 _PENALTY = 0.05  # ρ, for a normalised kernel and C = 1
 _OVERSHOOT = 1.3  # successive over-relaxation

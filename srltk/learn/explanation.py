@@ -18,7 +18,7 @@ from srltk.kernels.vectors import VectorKernel
 from srltk.learn.heavy_fragments import FragmentSearch, is_searchable
 from srltk.learn.maxent import Maxent
 from srltk.learn.svm import Svm
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 
 _SHOWN_PAIRS = 12
 

@@ -17,7 +17,8 @@ from srltk.kernels.fragments import own_deltas
 from srltk.kernels.listing import fragment_text
 from srltk.kernels.nodes import Nodes, child_span
 from srltk.kernels.trees import TreeKernel
-from srltk.runtime.compiled import Floats, Ints, compiled
+from srltk.runtime.arrays import Floats, Ints
+from srltk.runtime.compiled import compiled
 from srltk.runtime.messages import note
 
 _MOST_STEPS = 20_000

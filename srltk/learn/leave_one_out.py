@@ -4,7 +4,7 @@ import numpy as np
 
 from srltk.learn.problem import Problem, Solution
 from srltk.learn.solver import Solver
-from srltk.runtime.compiled import Flags
+from srltk.runtime.arrays import Flags
 from srltk.runtime.messages import progress
 
 

@@ -6,7 +6,7 @@ from srltk.kernels.examples import Examples
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
-from srltk.runtime.compiled import Floats
+from srltk.runtime.arrays import Floats
 
 
 def lengths_of(settings: KernelSettings, examples: Examples, diagonal: Floats) -> Floats:

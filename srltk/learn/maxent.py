@@ -20,7 +20,8 @@ from numpy.typing import NDArray
 
 from srltk.kernels.examples import Examples
 from srltk.kernels.sparse import Sparse
-from srltk.runtime.compiled import Floats, Ints, add_row, compiled, helper, span, starts_of
+from srltk.runtime.arrays import Floats, Ints, starts_of
+from srltk.runtime.compiled import add_row, compiled, helper, span
 from srltk.runtime.messages import note
 
 _TOLERANCE = 1e-5  # on the duality gap, as a share of the loss

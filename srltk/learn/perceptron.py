@@ -7,7 +7,7 @@ stretch of examples each mistake costs one short kernel row; all sums catch up a
 import numpy as np
 
 from srltk.kernels.base import Kernel, Rows
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.messages import progress
 from srltk.runtime.threads import slices
 

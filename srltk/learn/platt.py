@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from srltk.runtime.compiled import Flags, Floats
+from srltk.runtime.arrays import Flags, Floats
 
 _STEPS = 100
 _LARGEST_LOGIT = 700  # whose exponential is a float

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.runtime.compiled import Flags, Floats, Ints
+from srltk.runtime.arrays import Flags, Floats, Ints
 
 TOLERANCE = 0.001
 

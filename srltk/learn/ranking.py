@@ -4,7 +4,7 @@ import numpy as np
 
 from srltk.learn.dataset import Dataset
 from srltk.learn.posing import Posed, pose_ranking
-from srltk.runtime.compiled import Floats, Ints, starts_of
+from srltk.runtime.arrays import Floats, Ints, starts_of
 from srltk.runtime.errors import InputError
 
 MAX_PAIRS = 20_000_000

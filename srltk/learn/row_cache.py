@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srltk.kernels.base import Kernel, fill_rows
-from srltk.runtime.compiled import Floats, Ints, compiled
+from srltk.runtime.arrays import Floats, Ints
+from srltk.runtime.compiled import compiled
 from srltk.runtime.memory import affordable_bytes
 from srltk.runtime.threads import in_threads, slices
 

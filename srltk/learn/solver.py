@@ -18,7 +18,7 @@ from srltk.kernels.base import Kernel, NoExplicitForm, Scorer
 from srltk.kernels.design import Design
 from srltk.learn.descent import descend
 from srltk.learn.problem import Problem, Solution
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.messages import note, progress
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from srltk.kernels.expansion import Expansion
 from srltk.kernels.forest import Forest
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
-from srltk.runtime.compiled import Floats, starts_of
+from srltk.runtime.arrays import Floats, starts_of
 
 
 @dataclass(frozen=True)

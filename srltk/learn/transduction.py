@@ -11,7 +11,7 @@ import numpy as np
 
 from srltk.learn.problem import Problem, Solution
 from srltk.learn.solver import Solver
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.messages import progress
 
 _FIRST_INFLUENCE, _GROWTH = 1e-5, 1.5

@@ -4,7 +4,7 @@ import numpy as np
 
 from srltk.kernels.sparse import distinct_pairs
 from srltk.learn.problem import Problem
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 
 _MOST_LEFT = 0.8  # of the examples, for merging to pay
 

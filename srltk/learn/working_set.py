@@ -11,7 +11,8 @@ import numpy as np
 from srltk.kernels.base import Kernel
 from srltk.learn.problem import Problem
 from srltk.learn.row_cache import RowCache
-from srltk.runtime.compiled import Flags, Floats, Ints, compiled, helper
+from srltk.runtime.arrays import Flags, Floats, Ints
+from srltk.runtime.compiled import compiled, helper
 
 _SET_SIZE = 384
 _NEW_ROWS = 48  # per step: few enough that nearly all of them become support vectors

@@ -22,7 +22,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.extending import intrinsic, is_jitted
 
-from srltk.runtime.arrays import Bytes, Flags, Floats, Ids, Ints, starts_of  # noqa: F401
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.messages import note
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -21,7 +21,7 @@ from srltk.learn.ranking import pose_queries
 from srltk.learn.solver import MEGABYTES, Solver
 from srltk.learn.svm import Svm
 from srltk.learn.transduction import transduce
-from srltk.runtime.compiled import Floats
+from srltk.runtime.arrays import Floats
 from srltk.runtime.errors import InputError, located
 from srltk.runtime.messages import note
 from srltk.svmlight import summary

@@ -14,7 +14,8 @@ from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
 from srltk.learn.dataset import Dataset
-from srltk.runtime.compiled import Bytes, Flags, Floats, Ints, compiled
+from srltk.runtime.arrays import Bytes, Flags, Floats, Ints
+from srltk.runtime.compiled import compiled
 from srltk.runtime.errors import InputError
 from srltk.runtime.messages import note
 

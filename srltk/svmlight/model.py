@@ -16,7 +16,7 @@ from srltk.formats.tk_examples import parse_block
 from srltk.kernels.examples import Examples
 from srltk.kernels.settings import KernelSettings
 from srltk.learn.svm import Svm
-from srltk.runtime.compiled import Flags, Floats, Ints
+from srltk.runtime.arrays import Flags, Floats, Ints
 from srltk.runtime.errors import InputError, located
 from srltk.svmlight.flags import RER_LONGEST_SEQUENCE, KernelFlags, flags_for
 from srltk.svmlight.header import Header, parse_header

@@ -9,7 +9,7 @@ import numpy as np
 from srltk.formats.files import STANDARD_STREAM
 from srltk.learn.inconsistent import at_bound
 from srltk.learn.problem import Problem, Solution
-from srltk.runtime.compiled import Flags, Floats, Ints
+from srltk.runtime.arrays import Flags, Floats, Ints
 
 
 class Printer:

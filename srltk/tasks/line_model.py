@@ -13,7 +13,7 @@ from srltk.formats.tk_loose import LooseLines
 from srltk.kernels.examples import Examples
 from srltk.learn.classifier import best_classes
 from srltk.learn.svm import Svm
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.errors import InputError
 from srltk.runtime.messages import note
 from srltk.runtime.sharding import Shard

@@ -3,7 +3,7 @@
 import numpy as np
 
 from srltk.learn.classifier import best_classes
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.scoring.counts import Counts, percent
 from srltk.tasks.reading import Task
 

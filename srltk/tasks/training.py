@@ -12,7 +12,7 @@ from srltk.learn.posing import Posed, pose_regression
 from srltk.learn.ranking import pose_queries
 from srltk.learn.solver import Solver
 from srltk.learn.svm import Svm
-from srltk.runtime.compiled import Floats, Ints
+from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.errors import InputError
 from srltk.runtime.workers import LOCAL, Workers
 from srltk.tasks.reading import Task

@@ -25,7 +25,7 @@ def value(path, first="(cat)", second="(dog)"):
         ("\ufeff" + GLOVE.replace("\n", "\r\n") + "\r\n").encode(),
         GLOVE.replace(" ", "\t").encode(),
         GLOVE.replace("dog", "dog . 7 7\ndog").encode() + b"caf\xe9 1 1",
-        gzip.compress(GLOVE.encode()),
+        gzip.compress(GLOVE.encode(), mtime=0),
     ],
 )
 def test_vector_files_as_they_are_saved(tmp_path, data):
