@@ -12,17 +12,25 @@ if TYPE_CHECKING:
     from srltk.api.labeller import Labeller as Labeller
     from srltk.api.parameters import gram_matrix as gram_matrix
     from srltk.api.vectorizer import FragmentVectorizer as FragmentVectorizer
+    from srltk.formats.lexicon import read_lexicon as read_lexicon
+    from srltk.formats.records import read_records as read_records
+    from srltk.scoring.counts import score_records as score_records
+    from srltk.scoring.report import report as report
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 _MODULES = {
-    "FragmentVectorizer": "vectorizer",
-    "Labeller": "labeller",
-    "TreeKernelRanker": "estimators",
-    "TreeKernelSVC": "estimators",
-    "TreeKernelSVR": "estimators",
-    "gram_matrix": "parameters",
-    "load_examples": "examples",
-    "load_model": "estimators",
+    "FragmentVectorizer": "api.vectorizer",
+    "Labeller": "api.labeller",
+    "TreeKernelRanker": "api.estimators",
+    "TreeKernelSVC": "api.estimators",
+    "TreeKernelSVR": "api.estimators",
+    "gram_matrix": "api.parameters",
+    "load_examples": "api.examples",
+    "load_model": "api.estimators",
+    "read_lexicon": "formats.lexicon",
+    "read_records": "formats.records",
+    "report": "scoring.report",
+    "score_records": "scoring.counts",
 }
 __all__ = list(_MODULES)
 
@@ -31,7 +39,7 @@ def __getattr__(name: str) -> object:
     """The API is imported on first use, so that commands start without Numba or scikit-learn."""
     if name not in _MODULES:
         raise AttributeError(f"module 'srltk' has no attribute {name!r}")
-    return getattr(import_module(f"srltk.api.{_MODULES[name]}"), name)
+    return getattr(import_module(f"srltk.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
