@@ -1,6 +1,7 @@
 """Stored models: a zip of `manifest.json` and NumPy arrays. Data only, never code."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ FORMAT_VERSION = 2
 FILE_IN_FOLDER = "model.zip"
 _MANIFEST = "manifest.json"
 _ARRAY = "$array"
+_ARRAY_MENTION = re.compile(rb'"\$array":\s*"\d+\.npy"')
 
 
 def model_file(path: FilePath) -> Path:
@@ -72,12 +74,13 @@ def read_archive(path: FilePath, arrays: bool = True) -> Iterator[dict[str, Any]
     is_ours = False
     try:
         with zipfile.ZipFile(file) as archive:
-            data = orjson.loads(archive.read(_MANIFEST))
+            data = orjson.loads(manifest := archive.read(_MANIFEST))
             if data["format"] > FORMAT_VERSION:
                 raise InputError(f"model format {data['format']} needs a newer srltk")
             if arrays:
-                names = set(archive.namelist()) - {_MANIFEST}
-                for holder, key in islice(_array_places(data), len(names)):
+                # Not the count of members: a damaged directory loses its last ones in silence.
+                count = len(_ARRAY_MENTION.findall(manifest))
+                for holder, key in islice(_array_places(data), count):
                     holder[key] = _array(archive.read(holder[key][_ARRAY]))
             is_ours = _is_unedited(archive, data["format"])
         for version in range(data["format"], FORMAT_VERSION):

@@ -31,6 +31,16 @@ def test_an_edited_model_that_cannot_be_used_is_called_damaged(tmp_path):
             data["weights"]
 
 
+def test_a_model_that_has_lost_its_last_array_is_called_damaged(tmp_path):
+    write_archive(tmp_path / "model", {"weights": np.arange(3), "names": np.arange(2)})
+    with zipfile.ZipFile(tmp_path / "model") as old, zipfile.ZipFile(tmp_path / "new", "w") as new:
+        for member in old.infolist()[:-1]:
+            new.writestr(member, old.read(member))
+    with pytest.raises(InputError, match="new: the model is damaged"):  # noqa: SIM117
+        with read_archive(tmp_path / "new"):
+            pass
+
+
 def test_a_line_break_in_a_leaf_is_a_blank_and_survives_storage():
     support = Examples().plus(["(A (B a\nb))", "(A (B c\r\nd))", "(A (B c))"])
     svm = Svm(KernelSettings.of(TreeSettings()), support, np.eye(3), np.zeros(3))
