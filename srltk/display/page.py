@@ -22,16 +22,17 @@ _SCRIPTS = "elements.js", "filters.js", "tree.js", "sentences.js", "page.js"
 
 
 def page(records: Iterable[Record], title: str, *, trees: bool = False) -> Iterator[bytes]:
-    """The page in pieces. With `trees`, these start unfolded."""
+    """The page in pieces, or nothing for no records. With `trees`, these start unfolded."""
     script = "".join(map(_asset, _SCRIPTS))
     parts = {"css": _asset("page.css"), "js": script, "data": "\0"}
     before, after = Template(_asset("page.html")).substitute(parts).encode().split(b"\0")
-    yield before + b'{"sentences":['
     scores, has_answers = Scores(), False
     for record in records:
-        yield (b"," if scores.sentences else b"") + _json(_sentence(record))
+        yield (b"," if scores.sentences else before + b'{"sentences":[') + _json(_sentence(record))
         scores.add(tally_record(record))
         has_answers |= any("arguments" in each for each in record.get("predicates", ()))
+    if not scores.sentences:
+        return
     summary = {
         "title": title.encode(errors="replace").decode(),  # a file's name may be any bytes
         "scores": _scores(scores) if has_answers and scores.propositions else None,

@@ -60,6 +60,15 @@ def test_colour_is_refused_for_the_page():
         show([record()], "--html", "--color")
 
 
+def test_no_records_leave_a_page_as_it_was(tmp_path):
+    path = tmp_path / "page.html"
+    show([record()], "--html", "-o", str(path))
+    good = path.read_bytes()
+    with pytest.raises(InputError, match="left as it was"):
+        show([], "--html", "-o", str(path))
+    assert path.read_bytes() == good
+
+
 @pytest.mark.parametrize("nbest", [3, [{}], [{"arguments": [argument("A0", (0, 9))]}]])
 def test_a_broken_nbest_list_is_refused(nbest):
     with pytest.raises(InputError, match='stdin:1: "nbest"'):
