@@ -1,6 +1,7 @@
 """Making the ready model: get a parser and the data, parse the data, and train.
 
-It learns from the treebank's trees and the parser's together, so one model serves every parser.
+It learns from the parser's trees and from half of the treebank's own, which is enough for one
+model to serve every parser.
 """
 
 import os
@@ -35,7 +36,7 @@ from srltk.text.parser import Parser
 from srltk.text.pipeline import unload
 
 _SENTENCES_IN_STEP = 500
-_LONGEST_EXAMPLE = 20  # words: a longer one costs more to parse and learn, for one predicate
+_LONGEST_EXAMPLE = 30  # words: a longer one costs more to parse and learn, for one predicate
 
 
 def build(
@@ -68,7 +69,7 @@ def build(
     corrected = list(map(reader.reparse, own))
     unload()
     note("training")
-    model = train([treebank, *parsed, *corrected], lexicon, None, workers, wants_lexicon=False)
+    model = train([treebank[::2], *parsed, *corrected], lexicon, None, workers, wants_lexicon=False)
     return replace(model, parser=reader.name)
 
 

@@ -114,7 +114,20 @@ def _from_pairs(
     )
     posed = pose_ranking(rows.searchsorted(better), rows.searchsorted(worse), settings.cost)
     svm = posed.train(kernel, examples, TOLERANCE)
-    return Reranker(settings.structure, inputs, svm, hashing)
+    return Reranker(
+        settings.structure, inputs, svm if settings.structure else _summed(svm), hashing
+    )
+
+
+def _summed(linear: Svm) -> Svm:
+    """The same function from one support vector, which is far quicker to load."""
+    vectors = linear.support.vectors
+    indices, places = np.unique(vectors.columns, return_inverse=True)
+    weights = np.bincount(places, vectors.values * linear.coefficients[vectors.rows(), 0])
+    support = Examples().plus(
+        vectors=Sparse(np.array([0, len(indices)]), indices, weights.astype(float))
+    )
+    return Svm(linear.settings, support, np.ones((1, 1)), linear.biases)
 
 
 def flat_features(labellings: Labellings, inputs: Preparation) -> list[Named]:
