@@ -29,7 +29,7 @@ from srltk.svmlight.flags import DIALECTS
 from srltk.tasks.line_model import LineModel
 from srltk.tasks.measures import ranking_measures
 from srltk.tasks.reading import Task, class_name
-from srltk.tasks.training import Costs, Trained, check_inputs, train
+from srltk.tasks.training import Costs, TrainedSvm, check_inputs, train
 
 _PROBABILITY_FOLDS = 5
 
@@ -49,7 +49,7 @@ class _Machine(KernelParameters, BaseEstimator):
         model, converter = self.model_, Converter(self.model_.dialect)
         given = None if example is None else model.svm.support.joined(converter.examples([example]))
         explainer = Explainer(model.svm, given, model.feature_names | converter.feature_names)
-        names = getattr(self, "classes_", np.array(["score"])).tolist()[-len(model.svm.biases) :]
+        names = model.svm.of_functions(getattr(self, "classes_", np.array(["score"])).tolist())
         return {name: explainer.explain(function, top) for function, name in enumerate(names)}
 
     def _examples(self, X: Any, converter: Converter, reset: bool) -> Examples:
@@ -76,7 +76,7 @@ class _Machine(KernelParameters, BaseEstimator):
         queries: Ints | None = None,
         classes: Sequence[str] = (),
         folds: int = 1,
-    ) -> Trained:
+    ) -> TrainedSvm:
         check_numbers(self, "C")
         converter = Converter()
         examples = self._examples(X, converter, reset=True)

@@ -15,12 +15,11 @@ from srltk.formats.kelp import feature_index
 from srltk.formats.tk_examples import Block
 from srltk.formats.tk_loose import LooseLines
 from srltk.kernels.examples import Examples
-from srltk.kernels.forest import BadTree, Forest
-from srltk.kernels.nodes import end_to_end
+from srltk.kernels.forests.forest import BadTree, Forest
 from srltk.kernels.sparse import Sparse
 from srltk.runtime.arrays import Floats, Ints, starts_of
 from srltk.svmlight.lines import in_dialect
-from srltk.syntax.nltk_trees import bracketed, is_nltk_tree
+from srltk.syntax.nltk_trees import is_nltk_tree, text_of_nltk_tree
 from srltk.tasks.reading import Labels, class_name, number
 
 Vector = tuple[Ints, Floats]
@@ -93,9 +92,8 @@ class Converter:
                 raise type(error)(f"example {at}: {error}") from None
             ends.append((len(trees), len(vectors)))
         tree_starts, vector_starts = np.array(ends).T.copy()
-        starts, text = end_to_end(trees)
         try:
-            forest, roots = Forest().plus(text, np.column_stack([starts[:-1], starts[1:]]))
+            forest, roots = Forest().plus_texts(trees)
         except BadTree as error:
             at = int(np.searchsorted(tree_starts, error.position, "right")) - 1
             hint = "; load_examples reads lines" if b"|BT" in trees[error.position] else ""
@@ -103,7 +101,7 @@ class Converter:
         return Examples(forest, tree_starts, roots, vector_starts, _stacked(vectors))
 
     def _tree(self, tree: Any) -> bytes:
-        text = os.fsencode(tree if isinstance(tree, str) else bracketed(tree))
+        text = os.fsencode(tree if isinstance(tree, str) else text_of_nltk_tree(tree))
         return in_dialect(self.dialect, text.translate(_LINE_ENDS_TO_SPACES))
 
     def _vector(self, vector: Any) -> Vector:

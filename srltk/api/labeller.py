@@ -19,7 +19,7 @@ from srltk.runtime.sharding import batches
 from srltk.srl.model import Model
 from srltk.srl.records.jobs import Job
 from srltk.srl.stages import label
-from srltk.syntax.nltk_trees import bracketed, is_nltk_tree
+from srltk.syntax.nltk_trees import is_nltk_tree, text_of_nltk_tree
 from srltk.syntax.tree import parse_tree
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ def _record(sentence: Any, named: Named) -> Record:
     if isinstance(sentence, str):
         record: Record = {"tree": parse_tree(sentence).text}
     elif is_nltk_tree(sentence):
-        record = {"tree": parse_tree(bracketed(sentence)).text}
+        record = {"tree": parse_tree(text_of_nltk_tree(sentence)).text}
     elif isinstance(sentence, dict):
         record = deepcopy(sentence)
     else:

@@ -15,11 +15,11 @@ from srltk.api.examples import Converter
 from srltk.api.parameters import KernelParameters
 from srltk.kernels.base import NoExplicitForm
 from srltk.kernels.examples import Examples
-from srltk.kernels.fragment_classes import FragmentClasses
-from srltk.kernels.listing import subtree_text
-from srltk.kernels.nodes import EMPTY
+from srltk.kernels.forests.listing import subtree_text
+from srltk.kernels.forests.nodes import EMPTY
+from srltk.kernels.fragments.classes import FragmentClasses
 from srltk.kernels.pairing import build_kernel
-from srltk.kernels.trees import TreeKernel
+from srltk.kernels.trees.kernel import TreeKernel
 
 _MOST_FACTORISED = 10_000
 _NO_FRAGMENTS = (

@@ -21,7 +21,7 @@ dialect = click.option(
 )
 
 
-def check_dialect(of_model: str | None) -> None:
+def refuse_other_dialect(of_model: str | None) -> None:
     """A model settles whether it is 1.2, and one in srltk's own format has no dialect."""
     if click.get_current_context().params["dialect"] != of_model:
         kind = f"the dialect {of_model}" if of_model else "srltk's own format"

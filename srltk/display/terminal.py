@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import click
 
 from srltk.display.marks import Mark, is_clutter, marks, own_spans, why_not_drawn
-from srltk.formats.readable import bracketed
+from srltk.formats.readable import marked_sentence
 from srltk.formats.records import Predicate, Record
 from srltk.formats.roles import CONTINUATION, PREDICATE
 from srltk.formats.writing import Writing
@@ -100,7 +100,7 @@ def _marked(words: list[str], own: Extent, arguments: list[Mark]) -> str:
         opening, closing = (click.style(text, fg=colour, bold=True) for text in (f"[{label}", "]"))
         brackets.append((start, end, opening + sign, closing))
         shown[start:end] = [click.style(word, fg=colour) for word in words[start:end]]
-    return bracketed(shown, reversed(brackets))
+    return marked_sentence(shown, reversed(brackets))
 
 
 def _drawn(tree: Tree, words: list[str]) -> str:

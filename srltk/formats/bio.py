@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from srltk.formats.corpora.columns import arguments_of
-from srltk.formats.readable import bracketed
+from srltk.formats.readable import marked_sentence
 from srltk.formats.records import Predicate, Record, dump_record
 from srltk.formats.roles import CONTINUATION, long_role
 from srltk.formats.writing import Writing
@@ -26,5 +26,5 @@ def _tagged(predicate: Predicate, words: list[str]) -> Record:
             if set(tags[start:end]) == {"O"}:
                 tags[start:end] = [f"B-{label}"] + [f"I-{label}"] * (end - start - 1)
                 brackets.append((start, end, f"[{label}:", "]"))
-    description = bracketed(words, brackets)
+    description = marked_sentence(words, brackets)
     return {"verb": words[predicate["token"]], "description": description, "tags": tags}

@@ -39,7 +39,7 @@ def readable_line(writing: Writing, predicate: Predicate) -> str:
     return " ".join(text.split() if writing.offsets else text.splitlines())
 
 
-def bracketed(words: list[str], brackets: Iterable[tuple[int, int, str, str]]) -> str:
+def marked_sentence(words: list[str], brackets: Iterable[tuple[int, int, str, str]]) -> str:
     """Each is a start, an end, an opening and a closing. Of equal spans, the last is outermost."""
     return " ".join(_with_brackets(words, brackets))
 

@@ -1,7 +1,14 @@
-"""Writing SVM-light-TK example lines. Reading them is `tk_examples`, which needs Numba."""
+"""Writing SVM-light-TK example lines for another program, and reading its predictions.
 
+Reading example lines is `tk_examples`, which needs Numba.
+"""
+
+import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+
+from srltk.formats.files import display_name, read_lines
+from srltk.runtime.errors import InputError
 
 Vector = Iterable[tuple[int, float]]
 _MARKER = re.compile(r"\|(?=(?:BT|ET|BV|EV|BS|ES)\|)")
@@ -21,3 +28,15 @@ def example_line(label: str, trees: Sequence[str], vectors: Sequence[Vector] = (
     if vectors:
         parts.append("|EV|")
     return " ".join(parts) + "\n"
+
+
+def read_scores(path: str, encoding: str) -> Iterator[float]:
+    for number, line in read_lines(path, encoding):
+        if not line.isspace():
+            try:
+                score = float(line)
+            except ValueError:
+                score = math.nan
+            if not math.isfinite(score):
+                raise InputError(f"{display_name(path)}:{number}: expected one number, a score")
+            yield score

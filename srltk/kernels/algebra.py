@@ -7,8 +7,9 @@ import numpy as np
 
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.design import Design, side_by_side
-from srltk.kernels.sparse import Sparse, distinct_pairs, runs_of
-from srltk.runtime.arrays import Floats, Ints
+from srltk.kernels.numbering import distinct_pairs
+from srltk.kernels.sparse import Sparse
+from srltk.runtime.arrays import Floats, Ints, Owned
 
 
 class Mapped(Kernel):
@@ -23,11 +24,10 @@ class Mapped(Kernel):
         return self.terms.take(items).compacted()
 
     def pairs(self, left: Ints, right: Ints) -> Floats:
-        starts, first = runs_of(self.terms.starts, left)
-        pair = np.repeat(np.arange(len(left)), np.diff(starts))
-        starts, second = runs_of(self.terms.starts, right[pair])
-        first, pair = np.repeat(first, np.diff(starts)), np.repeat(pair, np.diff(starts))
-        _, columns, scales = self.terms
+        (starts, columns, scales), lengths = self.terms, self.terms.lengths()
+        pair, first = Owned.ranges(starts[left], lengths[left])
+        of_first, second = Owned.ranges(starts[right[pair]], lengths[right[pair]])
+        first, pair = first[of_first], pair[of_first]
         values = self.inner.pairs(columns[first], columns[second]) * scales[first] * scales[second]
         return np.bincount(pair, values, len(left)).astype(float)
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srltk.kernels.sparse import Features, Sparse, distinct
-from srltk.runtime.arrays import Floats, Ints, starts_of
+from srltk.kernels.numbering import distinct
+from srltk.kernels.sparse import Sparse
+from srltk.runtime.arrays import Features, Floats, Ints, starts_of
 from srltk.runtime.compiled import compiled
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from srltk.formats.tk_examples import Block
-from srltk.kernels.forest import BadTree, Forest
-from srltk.kernels.nodes import EMPTY, Dag, end_to_end
-from srltk.kernels.sparse import Sparse, join_starts, runs_of
-from srltk.runtime.arrays import Ints
+from srltk.kernels.forests.forest import BadTree, Forest
+from srltk.kernels.forests.nodes import EMPTY, Dag
+from srltk.kernels.sparse import Sparse
+from srltk.runtime.arrays import Ints, join_starts, runs_of
 from srltk.runtime.errors import InputError
 
 
@@ -71,8 +71,7 @@ class Examples:
         """Add examples of one tree, one vector, or one of each."""
         if trees is None:
             return self._plus(Examples._of_singles(self.forest, None, vectors))
-        starts, text = end_to_end([tree.encode() for tree in trees])
-        forest, roots = self.forest.plus(text, np.column_stack([starts[:-1], starts[1:]]))
+        forest, roots = self.forest.plus_texts([tree.encode() for tree in trees])
         return self._plus(Examples._of_singles(forest, roots, vectors))
 
     def _plus(self, more: "Examples") -> "Examples":

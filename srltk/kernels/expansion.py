@@ -11,10 +11,11 @@ import numpy as np
 
 from srltk.kernels.base import NoExplicitForm, row_slices
 from srltk.kernels.examples import Examples
+from srltk.kernels.numbering import Numbering
 from srltk.kernels.pairing import build_kernel, channels, lengths_from, vectors_for
-from srltk.kernels.settings import KernelSettings, Term, TreeSettings, VectorSettings
-from srltk.kernels.sparse import Numbering, Sparse
-from srltk.kernels.vectors import VectorKernel, conjunction_weights, squares
+from srltk.kernels.settings import KernelSettings, TermSettings, TreeSettings, VectorSettings
+from srltk.kernels.sparse import Sparse
+from srltk.kernels.vectors.kernel import VectorKernel, conjunction_weights, squares
 from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.threads import in_threads
 
@@ -25,7 +26,7 @@ _Weights = Callable[[Examples, Ints], Floats]  # the sums for some of the inputs
 class Expansion:
     def __init__(self, settings: KernelSettings, support: Examples, coefficients: Floats) -> None:
         self.settings, self.support, self.coefficients = settings, support, coefficients
-        self.weights: dict[Term, dict[int, _Weights]] = {}
+        self.weights: dict[TermSettings, dict[int, _Weights]] = {}
         for term in () if settings.product or not len(support) else settings.terms:
             with suppress(NoExplicitForm):
                 self.weights[term] = _channel_weights(term, support, coefficients)
@@ -40,7 +41,7 @@ class Expansion:
                 others.append(term)
         return sums + self._by_kernel(others, inputs) if others else sums
 
-    def _by_weights(self, term: Term, inputs: Examples) -> Floats | float:
+    def _by_weights(self, term: TermSettings, inputs: Examples) -> Floats | float:
         if (weights := self.weights.get(term)) is None:
             raise NoExplicitForm
         total: Floats | float = 0.0
@@ -50,14 +51,16 @@ class Expansion:
                 total += Sparse(starts, np.arange(len(items)), scales).dot(sums)
         return total
 
-    def _by_kernel(self, terms: list[Term], inputs: Examples) -> Floats:
+    def _by_kernel(self, terms: list[TermSettings], inputs: Examples) -> Floats:
         joined = self.support.joined(inputs)
         kernel = build_kernel(KernelSettings(tuple(terms), self.settings.product), joined)
         items, count = np.arange(len(joined)), len(self.support)
         return kernel.scorer(items[:count], items[count:])(self.coefficients)
 
 
-def _channel_weights(term: Term, support: Examples, coefficients: Floats) -> dict[int, _Weights]:
+def _channel_weights(
+    term: TermSettings, support: Examples, coefficients: Floats
+) -> dict[int, _Weights]:
     if not (kind := _WEIGHTS.get(term.kind)):
         raise NoExplicitForm
     return {
@@ -71,13 +74,13 @@ def _channel_weights(term: Term, support: Examples, coefficients: Floats) -> dic
     }
 
 
-def _normalised(term: Term, sums: Floats, own_values: Floats) -> Floats:
+def _normalised(term: TermSettings, sums: Floats, own_values: Floats) -> Floats:
     return sums / lengths_from(own_values)[:, None] if term.normalise else sums
 
 
 class _FragmentWeights:
     def __init__(self, term: TreeSettings, support: Examples, roots: Ints, coefficients: Floats):
-        from srltk.kernels.fragment_trie import FragmentTrie
+        from srltk.kernels.fragments.trie import FragmentTrie
 
         self.term, self.forest = term, support.forest
         coefficients = self._normalised(coefficients, support, roots)
@@ -88,7 +91,7 @@ class _FragmentWeights:
         return self._normalised(self.trie.sums(self.forest, inputs.forest, roots), inputs, roots)
 
     def _normalised(self, sums: Floats, examples: Examples, roots: Ints) -> Floats:
-        from srltk.kernels.trees import TreeKernel
+        from srltk.kernels.trees.kernel import TreeKernel
 
         kernel = TreeKernel(examples.forest, self.term, roots)
         if kernel.logs:
@@ -107,13 +110,13 @@ class _FeatureWeights:
 
     def __call__(self, inputs: Examples, items: Ints) -> Floats:
         vectors = _vectors(self.term, inputs, items)
-        sums = self.features.renumbered(vectors).dot(self.weights)
+        sums = vectors.renumbered(self.features).dot(self.weights)
         return _normalised(self.term, sums, squares(vectors))
 
 
 class _PairWeights:
     def __init__(self, term: VectorSettings, support: Examples, items: Ints, coefficients: Floats):
-        from srltk.kernels.pair_weights import PairWeights
+        from srltk.kernels.vectors.pair_weights import PairWeights
 
         vectors = _vectors(term, support, items)
         if term.degree != 2 or vectors.lengths().max() > _LONGEST_VECTOR or not len(vectors.values):
@@ -146,7 +149,7 @@ class _VectorRows:
 
     def __call__(self, inputs: Examples, items: Ints) -> Floats:
         vectors = _vectors(self.term, inputs, items)
-        known, places = self.kernel.features.renumbered(vectors), np.arange(len(items))
+        known, places = vectors.renumbered(self.kernel.features), np.arange(len(items))
         parts = in_threads(
             lambda part: self.rows(known.take(places[part])) @ self.coefficients,
             row_slices(len(items), self.kernel.size),

@@ -12,8 +12,8 @@ import numpy as np
 from srltk.kernels.algebra import Mapped, Product, Sum
 from srltk.kernels.base import Kernel
 from srltk.kernels.examples import Examples
-from srltk.kernels.nodes import EMPTY
-from srltk.kernels.settings import KernelSettings, Term, TreeSettings, VectorSettings
+from srltk.kernels.forests.nodes import EMPTY
+from srltk.kernels.settings import KernelSettings, TermSettings, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
 from srltk.runtime.arrays import Floats, Ints
 
@@ -37,7 +37,7 @@ def build_kernel(settings: KernelSettings, examples: Examples) -> Kernel:
     return Sum(len(examples), [part for parts in terms for part in parts])
 
 
-def channels(term: Term, examples: Examples) -> dict[int, Sparse]:
+def channels(term: TermSettings, examples: Examples) -> dict[int, Sparse]:
     """For each channel, the examples as weighted sums of their roots, or of `vectors_for` them."""
     is_trees = isinstance(term, TreeSettings)
     starts = examples.tree_starts if is_trees else examples.vector_starts
@@ -73,7 +73,7 @@ def lengths_from(own_values: Floats) -> Floats:
     return np.where(own_values, np.sqrt(np.abs(own_values)), 1)
 
 
-def _parts(term: Term, examples: Examples) -> list[tuple[float, Kernel]]:
+def _parts(term: TermSettings, examples: Examples) -> list[tuple[float, Kernel]]:
     kernel, parts = _item_kernel(term, examples), []
     for starts, items, weights in channels(term, examples).values():
         if term.normalise:
@@ -82,11 +82,11 @@ def _parts(term: Term, examples: Examples) -> list[tuple[float, Kernel]]:
     return [(term.weight, part) for part in parts]
 
 
-def _item_kernel(term: Term, examples: Examples) -> Kernel:
+def _item_kernel(term: TermSettings, examples: Examples) -> Kernel:
     if isinstance(term, TreeSettings):
-        from srltk.kernels.trees import TreeKernel
+        from srltk.kernels.trees.kernel import TreeKernel
 
         return TreeKernel(examples.forest, term, examples.roots[examples.roots != EMPTY])
-    from srltk.kernels.vectors import vector_kernel
+    from srltk.kernels.vectors.kernel import vector_kernel
 
     return vector_kernel(vectors_for(term, examples), term)

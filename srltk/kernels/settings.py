@@ -52,18 +52,18 @@ class VectorSettings:
     weight: float = 1.0
 
 
-Term = TreeSettings | VectorSettings
+TermSettings = TreeSettings | VectorSettings
 
 
 @dataclass(frozen=True)
 class KernelSettings:
     """A kernel between examples. Each term's pairing and position say which input it compares."""
 
-    terms: tuple[Term, ...]
+    terms: tuple[TermSettings, ...]
     product: bool = False  # of the terms, instead of their sum
 
     @staticmethod
-    def of(*terms: Term | None, product: bool = False) -> "KernelSettings":
+    def of(*terms: TermSettings | None, product: bool = False) -> "KernelSettings":
         return KernelSettings(tuple(filter(None, terms)), product)
 
     @property
@@ -79,10 +79,10 @@ class KernelSettings:
     def pinned(self, word_vectors: str | None = None) -> "KernelSettings":
         """For a model, which must find its word vectors again; they may have moved."""
 
-        def pin(term: Term) -> Term:
+        def pin(term: TermSettings) -> TermSettings:
             if not isinstance(term, TreeSettings) or term.kind != "sptk":
                 return term
-            from srltk.kernels.words import pinned
+            from srltk.kernels.trees.words import pinned
 
             return pinned(replace(term, word_vectors=word_vectors or term.word_vectors))
 
@@ -97,7 +97,7 @@ class KernelSettings:
 
     @staticmethod
     def restored(data: dict[str, Any]) -> "KernelSettings":
-        def term(input: str, **fields: Any) -> Term:
+        def term(input: str, **fields: Any) -> TermSettings:
             return TreeSettings(**fields) if input == "trees" else VectorSettings(**fields)
 
         return KernelSettings(tuple(term(**each) for each in data["terms"]), data["product"])

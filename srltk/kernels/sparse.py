@@ -3,12 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from srltk.runtime.arrays import Flags, Floats, Ids, Ints, starts_of
-from srltk.runtime.compiled import add_row, compiled, helper, mix, span, top_bits
-
-Features = NDArray[np.uint32]
+from srltk.kernels.numbering import Numbering, distinct
+from srltk.runtime.arrays import Features, Flags, Floats, Ints, runs_of, starts_of
+from srltk.runtime.compiled import add_row, compiled, span
 
 
 class Sparse(NamedTuple):
@@ -71,6 +69,9 @@ class Sparse(NamedTuple):
         used, columns = distinct(self.columns)
         return self._replace(columns=columns), used
 
+    def renumbered(self, numbering: Numbering) -> "Sparse":
+        return self._replace(columns=numbering.places(self.columns).astype(np.int64))
+
     def times(self, other: "Sparse") -> "Sparse":
         picked = other.take(self.columns)
         values = picked.values * np.repeat(self.values, picked.lengths())
@@ -85,56 +86,6 @@ class Sparse(NamedTuple):
         out = np.zeros((width, dense.shape[1]))
         _multiply(*self, np.ascontiguousarray(dense), out, True)
         return out
-
-
-def runs_of(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
-    """Pick some runs: where they start when put end to end, and the old position of each entry."""
-    lengths = starts[rows + 1] - starts[rows]
-    new_starts = starts_of(lengths)
-    return new_starts, np.arange(new_starts[-1]) + np.repeat(
-        starts[rows] - new_starts[:-1], lengths
-    )
-
-
-def join_starts(parts: list[Ints]) -> Ints:
-    return starts_of(np.concatenate([np.diff(starts) for starts in parts]))
-
-
-class Numbering(NamedTuple):
-    """Some distinct numbers, and a hash table of their places, each plus 1."""
-
-    numbers: Ints
-    table: Ids
-
-    @staticmethod
-    def of(numbers: Ints) -> tuple["Numbering", Ints]:
-        """The distinct numbers in order of appearance, and each one's place among them."""
-        found, places = np.empty(len(numbers), np.int64), np.empty(len(numbers), np.int64)
-        table = np.zeros(4 << min(len(numbers), 2**16).bit_length(), np.int32)
-        while (count := _number(numbers, Numbering(found, table), places)) < 0:
-            table = np.zeros(8 * len(table), np.int32)
-        return Numbering(found[:count].copy(), table), places
-
-    def renumbered(self, matrix: Sparse) -> Sparse:
-        """The matrix with the places of its columns in place of them."""
-        return Sparse(matrix.starts, self.places(matrix.columns).astype(np.int64), matrix.values)
-
-    def places(self, numbers: Ints) -> Features:
-        """A number that is missing gets the place after the last."""
-        places = np.empty(len(numbers), np.uint32)
-        _look_up(numbers, self, places)
-        return places
-
-
-def distinct(numbers: Ints) -> tuple[Ints, Ints]:
-    """The distinct numbers in order of appearance, and each one's place among them."""
-    numbering, places = Numbering.of(numbers)
-    return numbering.numbers, places
-
-
-def distinct_pairs(first: Ints, second: Ints) -> Ints:
-    """Number the distinct pairs (first[i], second[i]) in order of appearance."""
-    return distinct(distinct(first)[1] << 32 | distinct(second)[1])[1]
 
 
 def sorted_sets(starts: Ints, features: Features) -> tuple[Ints, Features]:
@@ -161,39 +112,6 @@ def _sorted_sets(
             end += is_taken[at]
             is_taken[at] = False
         new_starts[run + 1] = end
-
-
-@compiled
-def _number(numbers: Ints, known: Numbering, places: Ints) -> int:
-    """Give how many numbers are distinct, or -1 if the table is too small."""
-    count = 0
-    for at in range(len(numbers)):
-        slot = slot_of(known, numbers[at])
-        if not known.table[slot]:
-            if 2 * count >= len(known.table):
-                return -1
-            known.numbers[count] = numbers[at]
-            count += 1
-            known.table[slot] = count
-        places[at] = known.table[slot] - 1
-    return count
-
-
-@compiled
-def _look_up(numbers: Ints, known: Numbering, places: Features) -> None:
-    for at in range(len(numbers)):
-        place = known.table[slot_of(known, numbers[at])]
-        places[at] = place - 1 if place else len(known.numbers)
-
-
-@helper
-def slot_of(known: Numbering, number: int) -> int:
-    """Where the number is in the table, or would go."""
-    mask = len(known.table) - 1
-    slot = top_bits(mix(0, number)) & mask
-    while known.table[slot] and known.numbers[known.table[slot] - 1] != number:
-        slot = (slot + 1) & mask
-    return slot
 
 
 @compiled

@@ -58,7 +58,7 @@ class Fitted(NamedTuple):
         return self.classifier.calibrated(self.held_out_scores)
 
 
-class _Job(NamedTuple):
+class _OneVsAll(NamedTuple):
     solver: Solver
     labels: Ints
     folds: Ints
@@ -92,13 +92,15 @@ def train_classifier(
     classes = [1] if labels.max() <= 1 else list(range(labels.max() + 1))
     fold_count = int(folds.max()) + 1 if folds.max() > folds.min() else 0
     solver = Solver(build_kernel(settings, examples), len(classes) * (fold_count + 1))
-    job = _Job(solver, labels, folds, cost, cost_ratio, tolerance)
+    family = _OneVsAll(solver, labels, folds, cost, cost_ratio, tolerance)
     # Kernel rows already use every core, and processes could not share their cache.
     run = workers.map if math.isfinite(solver.kernel.width) or workers is not LOCAL else _in_turn
-    whole = list(progress(run(_solve, job, classes), "training", "classes", len(classes)))
+    whole = list(progress(run(_solve, family, classes), "training", "classes", len(classes)))
     pieces = [(at, classes[at], fold) for at in range(len(classes)) for fold in range(fold_count)]
-    job = job._replace(tolerance=fold_tolerance or tolerance)
-    solved = progress(run(_solve_fold, (job, whole), pieces), "holding out", "models", len(pieces))
+    family = family._replace(tolerance=fold_tolerance or tolerance)
+    solved = progress(
+        run(_solve_fold, (family, whole), pieces), "holding out", "models", len(pieces)
+    )
     held_out = np.column_stack([solution.scores for solution in whole])
     by_fold: list[list[_Function]] = [[] for _ in range(fold_count)]
     for (at, _, fold), (function, scores) in zip(pieces, solved, strict=True):
@@ -136,13 +138,15 @@ def _in_turn(function: Any, shared: Any, items: Any) -> Any:
     return (function(shared, item) for item in items)
 
 
-def _solve(job: _Job, label: int) -> Solution:
-    return job.solver.solve(job.problem(label))
+def _solve(family: _OneVsAll, label: int) -> Solution:
+    return family.solver.solve(family.problem(label))
 
 
 def _solve_fold(
-    shared: tuple[_Job, list[Solution]], piece: tuple[int, int, int]
+    shared: tuple[_OneVsAll, list[Solution]], piece: tuple[int, int, int]
 ) -> tuple[_Function, Floats]:
-    (job, whole), (at, label, fold) = shared, piece
-    solution = job.solver.solve(job.problem(label).without(job.folds == fold), start=whole[at])
-    return _Function.of(solution), solution.scores[job.folds == fold]
+    (family, whole), (at, label, fold) = shared, piece
+    solution = family.solver.solve(
+        family.problem(label).without(family.folds == fold), start=whole[at]
+    )
+    return _Function.of(solution), solution.scores[family.folds == fold]

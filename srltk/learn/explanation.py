@@ -8,13 +8,13 @@ import numpy as np
 from srltk.kernels.algebra import Mapped, Sum
 from srltk.kernels.base import Kernel
 from srltk.kernels.examples import Examples
-from srltk.kernels.listing import subtree_text
-from srltk.kernels.nodes import EMPTY
+from srltk.kernels.forests.listing import subtree_text
+from srltk.kernels.forests.nodes import EMPTY
 from srltk.kernels.pairing import build_kernel, vectors_for
 from srltk.kernels.settings import KernelSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
-from srltk.kernels.trees import TreeKernel
-from srltk.kernels.vectors import VectorKernel
+from srltk.kernels.trees.kernel import TreeKernel
+from srltk.kernels.vectors.kernel import VectorKernel
 from srltk.learn.heavy_fragments import FragmentSearch, is_searchable
 from srltk.learn.maxent import Maxent
 from srltk.learn.svm import Svm

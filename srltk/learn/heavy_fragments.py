@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.kernels.fragments import own_deltas
-from srltk.kernels.listing import fragment_text
-from srltk.kernels.nodes import Nodes, child_span
-from srltk.kernels.trees import TreeKernel
+from srltk.kernels.forests.listing import fragment_text
+from srltk.kernels.forests.nodes import Nodes, child_span
+from srltk.kernels.fragments.mining import own_deltas
+from srltk.kernels.trees.kernel import TreeKernel
 from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.compiled import compiled
 from srltk.runtime.messages import note

@@ -4,7 +4,7 @@ import numpy as np
 
 from srltk.learn.dataset import Dataset
 from srltk.learn.posing import Posed, pose_ranking
-from srltk.runtime.arrays import Floats, Ints, starts_of
+from srltk.runtime.arrays import Floats, Ints, Owned, is_new
 from srltk.runtime.errors import InputError
 
 MAX_PAIRS = 20_000_000
@@ -19,19 +19,18 @@ def pose_queries(data: Dataset) -> Posed:
 def preference_pairs(labels: Floats, queries: Ints) -> tuple[Ints, Ints]:
     """Every two examples of one query whose labels differ: the higher ones, and the lower."""
     order = np.lexsort((labels, queries))
-    new_query = np.append(True, np.diff(queries[order]) != 0)
-    new_label = new_query | np.append(True, np.diff(labels[order]) != 0)
+    new_query = is_new(queries[order])
     query_starts, label_starts = (
-        np.maximum.accumulate(np.arange(len(order)) * is_new) for is_new in (new_query, new_label)
+        np.maximum.accumulate(np.arange(len(order)) * flags)
+        for flags in (new_query, new_query | is_new(labels[order]))
     )
     counts = label_starts - query_starts
-    starts = starts_of(counts)
-    if not starts[-1]:
+    if not (total := counts.sum()):
         raise InputError("no two examples have the same qid: and different labels")
-    if starts[-1] > MAX_PAIRS:
+    if total > MAX_PAIRS:
         raise InputError(
-            f"ranking needs {starts[-1]:,} pairs, and the limit is {MAX_PAIRS:,}; "
+            f"ranking needs {total:,} pairs, and the limit is {MAX_PAIRS:,}; "
             "group the examples into smaller queries with qid:"
         )
-    lower = np.arange(starts[-1]) + np.repeat(query_starts - starts[:-1], counts)
-    return np.repeat(order, counts), order[lower]
+    higher, lower = Owned.ranges(query_starts, counts)
+    return order[higher], order[lower]

@@ -9,7 +9,7 @@ import numpy as np
 
 from srltk.kernels.examples import Examples
 from srltk.kernels.expansion import Expansion
-from srltk.kernels.forest import Forest
+from srltk.kernels.forests.forest import Forest
 from srltk.kernels.settings import KernelSettings
 from srltk.kernels.sparse import Sparse
 from srltk.runtime.arrays import Floats, starts_of
@@ -38,6 +38,10 @@ class Svm:
     def scores(self, inputs: Examples) -> Floats:
         """(inputs, functions)"""
         return self._expansion.sums(inputs) + self.biases
+
+    def of_functions(self, classes: Sequence[Any]) -> Sequence[Any]:
+        """The class that each function stands for. Of two classes, only the second has one."""
+        return classes[-len(self.biases) :]
 
     def prepare(self) -> Expansion:
         """Do now what the first `scores` would, so that forked workers share it."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from srltk.kernels.sparse import distinct_pairs
+from srltk.kernels.numbering import distinct_pairs
 from srltk.learn.problem import Problem
 from srltk.runtime.arrays import Floats, Ints
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Bytes = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
 Ids = NDArray[np.int32]
+Features = NDArray[np.uint32]  # unsigned, so that compiled indexing has no test for a negative
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
@@ -17,6 +18,17 @@ def starts_of(lengths: NDArray[Any]) -> Ints:
     starts = np.zeros(len(lengths) + 1, np.int64)
     lengths.cumsum(out=starts[1:])
     return starts
+
+
+def join_starts(parts: list[Ints]) -> Ints:
+    return starts_of(np.concatenate([np.diff(starts) for starts in parts]))
+
+
+def runs_of(starts: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """Pick some runs: where they start when put end to end, and the old position of each entry."""
+    lengths = starts[rows + 1] - starts[rows]
+    new_starts = starts_of(lengths)
+    return new_starts, np.arange(new_starts[-1]) + (starts[rows] - new_starts[:-1]).repeat(lengths)
 
 
 def is_new(values: NDArray[Any]) -> Flags:

@@ -58,7 +58,7 @@ def explanations(
 ) -> Iterator[Titled]:
     """Of the classes asked for, or else the decisive ones. Two classes have one function."""
     for name, explainer, classes, chosen, words in subjects:
-        labels = classes[-len(explainer.svm.biases) :] or [""]
+        labels = explainer.svm.of_functions(classes) or [""]
         functions = list(range(len(labels)))
         if explainer.scores is not None:
             final = [labels.index(chosen)] if chosen in labels else []

@@ -14,10 +14,10 @@ from srltk.formats.tk_examples import stream_blocks
 from srltk.kernels.examples import Examples
 from srltk.svmlight import summary
 from srltk.svmlight.lines import LineChecks, in_dialect
-from srltk.svmlight.model import Model
+from srltk.svmlight.model import ModelFile
 
 
-def classify(source: str, model: Model, target: str, verbosity: int, plain: bool) -> None:
+def classify(source: str, model: ModelFile, target: str, verbosity: int, plain: bool) -> None:
     """Predictions are `plain` scores, or else in the format of ``-f 0``."""
     say = summary.Printer(verbosity, target)
     say(f"Reading model...OK. ({len(model.svm.support)} support vectors read)")
@@ -39,7 +39,7 @@ def classify(source: str, model: Model, target: str, verbosity: int, plain: bool
             counts += summary.Confusion.counts(labels > 0, scores > 0)
             labels_are_signs &= bool((np.abs(labels.clip(-2, 2) ** 2 - 1.49) <= 0.5).all())
     checks.report()
-    say(f"Classifying test examples..{summary.hundreds(0, counts.sum())}done", level=2)
+    say(f"Classifying test examples..{summary.hundreds(counts.sum())}done", level=2)
     say(f"Runtime (without IO) in cpu-seconds: {seconds:.2f}", level=2)
     if labels_are_signs and counts.any():
         say(*summary.accuracy_lines(summary.Confusion(*counts.tolist()), model.dialect))

@@ -27,7 +27,7 @@ from srltk.runtime.messages import note
 from srltk.svmlight import summary
 from srltk.svmlight.flags import KernelFlags
 from srltk.svmlight.lines import read_examples
-from srltk.svmlight.model import highest_index, load_model, save_model
+from srltk.svmlight.model import highest_index, read_model, write_model
 
 _CRITERIA = {
     1: inconsistent.at_bound,
@@ -37,7 +37,7 @@ _CRITERIA = {
 _MANY_PROBLEMS = 50
 
 
-class Options(NamedTuple):
+class LearningFlags(NamedTuple):
     mode: str  # -z
     cost: float  # -c; 0 for the default
     cost_ratio: float  # -j
@@ -55,13 +55,15 @@ class Options(NamedTuple):
     megabytes: float | None  # -m
 
 
-def learn(source: str, target: str, flags: KernelFlags, dialect: str, options: Options) -> None:
+def learn(
+    source: str, target: str, flags: KernelFlags, dialect: str, options: LearningFlags
+) -> None:
     settings = flags.settings(dialect)
     say = summary.Printer(options.verbosity, target, options.alpha_file, options.label_file)
     data = read_examples(source, settings, dialect)
     count = len(data.examples)
     say("Scanning examples...done")
-    say(f"Reading examples into memory...{summary.hundreds(0, count)}OK. ({count} examples read)")
+    say(f"Reading examples into memory...{summary.hundreds(count)}OK. ({count} examples read)")
     size = highest_index(data.examples, dialect)
     say(f"\nNumber of examples: {count}, linear space size: {size}\n", level=0)
     run = _Run(display_name(source), data, flags, dialect, options, say)
@@ -70,7 +72,7 @@ def learn(source: str, target: str, flags: KernelFlags, dialect: str, options: O
     if options.alpha_file:
         write_items(options.alpha_file, [summary.number_lines(alphas)])
         say("Writing alpha file...done")
-    save_model(target, svm, flags, dialect, size, len(alphas))
+    write_model(target, svm, flags, dialect, size, len(alphas))
     say("Writing model file...done")
 
 
@@ -82,7 +84,7 @@ class _Run:
     data: Dataset
     flags: KernelFlags
     dialect: str
-    options: Options
+    options: LearningFlags
     say: summary.Printer
 
     def __post_init__(self) -> None:
@@ -180,7 +182,7 @@ class _Run:
         """One pass continues an existing model; many start anew."""
         examples, kernel, old, bias = self.data.examples, self.kernel, np.empty(0), 0.0
         if self.options.mode == "P" and os.path.isfile(target) and os.path.getsize(target):
-            svm = load_model(target, self.dialect).svm
+            svm = read_model(target, self.dialect).svm
             if svm.settings != self.settings:
                 raise InputError(
                     f"{target}: this model has another kernel; remove it to start anew"

@@ -28,7 +28,7 @@ _TRIAL_EXAMPLES = 200
 
 
 @dataclass(frozen=True)
-class Model:
+class ModelFile:
     name: str
     dialect: str
     svm: Svm
@@ -61,13 +61,7 @@ class Model:
         return rival is not None and _may_differ(svm.settings, rival.settings, svm.support)
 
 
-def read_model(path: FilePath, dialect: str | None = None) -> Svm:
-    model = load_model(path, dialect)
-    model.check_dialect()
-    return model.svm
-
-
-def load_model(path: FilePath, dialect: str | None = None) -> Model:
+def read_model(path: FilePath, dialect: str | None = None) -> ModelFile:
     """The header says whether it is 1.2; `dialect` chooses between the other two."""
     name = display_name(path)
     with open_input(path) as stream:
@@ -81,7 +75,7 @@ def load_model(path: FilePath, dialect: str | None = None) -> Model:
         settings = header.flags.settings(dialect or "1.5")
     rer = settings if dialect else header.flags.settings("1.5-rer")
     svm = Svm(settings, support, block.lines.labels[:, None], np.array([-header.threshold]))
-    return Model(
+    return ModelFile(
         name, dialect or "1.5", svm, None if rer == settings else replace(svm, settings=rer)
     )
 
@@ -126,14 +120,14 @@ def _may_differ(plain: KernelSettings, rer: KernelSettings, examples: Examples) 
     )
 
 
-def write_model(path: FilePath, svm: Svm, function: int = 0, dialect: str | None = None) -> None:
+def export_model(path: FilePath, svm: Svm, function: int = 0, dialect: str | None = None) -> None:
     """Write one of the SVM's functions, by default in the first dialect that has its kernel."""
     if svm.support.vectors.columns.max(initial=0) >= FIRST_NAMED:
         raise InputError("the model has named features, which SVM-light-TK cannot read")
     flags, dialect, factor = flags_for(svm.settings, dialect)
     column, bias = factor * svm.coefficients[:, function], svm.biases[function]
     one = Svm.from_coefficients(svm.settings, svm.support, [column], [bias])
-    save_model(path, one, flags, dialect, highest_index(svm.support, dialect), len(svm.support))
+    write_model(path, one, flags, dialect, highest_index(svm.support, dialect), len(svm.support))
 
 
 def highest_index(examples: Examples, dialect: str) -> int:
@@ -141,7 +135,7 @@ def highest_index(examples: Examples, dialect: str) -> int:
     return highest or _RER_INDEX_WITHOUT_VECTORS * (dialect == "1.5-rer")
 
 
-def save_model(
+def write_model(
     path: FilePath, svm: Svm, flags: KernelFlags, dialect: str, highest: int, documents: int
 ) -> None:
     support = svm.support

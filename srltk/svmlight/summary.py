@@ -19,9 +19,9 @@ class Printer:
         self.verbosity = verbosity
         self.stream = sys.stderr if STANDARD_STREAM in outputs else sys.stdout
 
-    def __call__(self, *lines: str, level: int = 1, end: str = "\n") -> None:
+    def __call__(self, *lines: str, level: int = 1) -> None:
         if level <= self.verbosity:
-            print(*lines, sep="\n", end=end, file=self.stream, flush=True)
+            print(*lines, sep="\n", file=self.stream, flush=True)
 
 
 class Confusion(NamedTuple):
@@ -113,9 +113,9 @@ def longest_line(diagonal: Floats) -> str:
     return f"Norm of longest example vector: |x|={math.sqrt(diagonal.max(initial=0)):.5f}"
 
 
-def hundreds(before: int, after: int) -> str:
-    """The marks of progress from one count of examples to another."""
-    return "".join(f"{count}.." for count in range(before // 100 * 100 + 100, after + 1, 100))
+def hundreds(examples: int) -> str:
+    """The marks of progress through this many examples."""
+    return "".join(f"{count}.." for count in range(100, examples + 1, 100))
 
 
 def number_lines(numbers: Floats) -> bytes:

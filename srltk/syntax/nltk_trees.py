@@ -15,7 +15,7 @@ def is_nltk_tree(item: object) -> bool:
     return isinstance(item, list) and hasattr(item, "label")
 
 
-def bracketed(tree: "nltk.Tree") -> str:
+def text_of_nltk_tree(tree: "nltk.Tree") -> str:
     """Not `pformat`, which recurses, and lets a word's brackets or blanks change the tree."""
     pieces = []
     stack = [tree]

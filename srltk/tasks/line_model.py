@@ -18,7 +18,7 @@ from srltk.runtime.errors import InputError
 from srltk.runtime.messages import note
 from srltk.runtime.sharding import Shard
 from srltk.svmlight.lines import LineChecks, in_dialect
-from srltk.svmlight.model import Model, load_model
+from srltk.svmlight.model import ModelFile, read_model
 from srltk.svmlight.summary import number_lines
 from srltk.tasks.reading import class_name
 
@@ -34,12 +34,12 @@ class LineModel:
     classes: Sequence[str]  # none in regression and ranking
     representations: Sequence[str] = ()  # of the KeLP lines that it learned from
     feature_names: dict[int, str] = field(default_factory=dict)
-    original: Model | None = None  # if it is from a file of SVM-light-TK's
+    original: ModelFile | None = None  # if it is from a file of SVM-light-TK's
 
     @staticmethod
     def load(path: FilePath, dialect: str | None = None) -> "LineModel":
         if not is_archive(path):
-            model = load_model(path, dialect)
+            model = read_model(path, dialect)
             return LineModel(model.svm, SIGNS, original=model)
         with read_archive(path) as data:
             if "svm" not in data:

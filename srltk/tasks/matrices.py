@@ -10,8 +10,12 @@ from srltk.formats.tk_examples import Block
 from srltk.formats.tk_loose import LooseLines
 from srltk.kernels.base import Kernel, NoExplicitForm
 from srltk.kernels.examples import Examples
+from srltk.kernels.forests.listing import list_fragments
+from srltk.kernels.forests.nodes import EMPTY
+from srltk.kernels.settings import KernelSettings
 from srltk.learn.dataset import Dataset
 from srltk.runtime.errors import InputError
+from srltk.runtime.messages import note
 from srltk.runtime.threads import slices
 from srltk.svmlight.lines import vector_texts
 from srltk.tasks.reading import Labels, class_name
@@ -43,6 +47,19 @@ def gram_lines(kernel: Kernel, height: int, width: int) -> Iterator[bytes]:
     rows = kernel.against(items[:width])
     for part in slices(height, _ROWS_AT_ONCE):
         yield from (line % tuple(row.tolist()) for row in rows(items[-height:][part]))
+
+
+def can_list_fragments(settings: KernelSettings, examples: Examples) -> bool:
+    has_one_tree = len(examples.roots) == 1 and examples.roots[0] != EMPTY
+    return bool(has_one_tree and settings.trees and settings.trees.kind in ("sst", "st"))
+
+
+def fragment_lines(settings: KernelSettings, examples: Examples, limit: int) -> list[bytes]:
+    whole_subtrees = settings.terms[0].kind == "st"
+    texts = list_fragments(examples.forest, int(examples.roots[0]), whole_subtrees, limit + 1)
+    if len(texts) > limit:
+        note(f"the tree has more than these {limit:,} fragments; --limit raises the cap")
+    return [f"{text}\n".encode() for text in texts[:limit]]
 
 
 def write_features(kernel: Kernel, labels: list[Labels], outputs: Sequence[FilePath]) -> None:

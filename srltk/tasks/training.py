@@ -24,7 +24,7 @@ class Costs(NamedTuple):
     epsilon: float = 0.1  # regression's errors are free up to this
 
 
-class Trained(NamedTuple):
+class TrainedSvm(NamedTuple):
     svm: Svm
     held_out: Floats  # (examples, functions); of use only if there are folds
     sigmoids: Floats | None = None  # of an `SvmClassifier`, fitted to those scores
@@ -45,7 +45,7 @@ def check_inputs(kernel: KernelSettings, examples: Examples) -> None:
 
 def train(
     task: Task, kernel: KernelSettings, costs: Costs, folds: int = 1, workers: Workers = LOCAL
-) -> Trained:
+) -> TrainedSvm:
     examples, labels, _, factors = task.data
     if not factors.any():
         raise InputError("nothing to learn from: every example's weight is zero")
@@ -59,7 +59,7 @@ def train(
         classifier, _, scores = train_classifier(
             kernel, examples, labels.astype(np.int64), held_out, data.costs, costs.ratio, workers
         )
-        return Trained(classifier.svm, scores, classifier.sigmoids)
+        return TrainedSvm(classifier.svm, scores, classifier.sigmoids)
     if task.kind == "regression":
         posed = pose_regression(labels, data.costs, costs.epsilon)
     else:
@@ -78,7 +78,9 @@ def _dealt(task: Task, folds: int) -> Ints:
     return ranks % folds
 
 
-def _train_posed(posed: Posed, kernel: KernelSettings, examples: Examples, folds: Ints) -> Trained:
+def _train_posed(
+    posed: Posed, kernel: KernelSettings, examples: Examples, folds: Ints
+) -> TrainedSvm:
     count = int(folds.max()) + 1 if folds.any() else 0
     solver = Solver(posed.kernel(build_kernel(kernel, examples)), count + 1)
     whole, scores = solver.solve(posed.problem), np.zeros((len(examples), 1))
@@ -87,4 +89,4 @@ def _train_posed(posed: Posed, kernel: KernelSettings, examples: Examples, folds
         solution = solver.solve(posed.problem.without(of_variables == fold), start=whole)
         unseen = np.flatnonzero(folds == fold)
         scores[unseen] = posed.svm(kernel, examples, solution).scores(examples.take(unseen))
-    return Trained(posed.svm(kernel, examples, whole), scores)
+    return TrainedSvm(posed.svm(kernel, examples, whole), scores)

@@ -4,12 +4,13 @@ import random
 import numpy as np
 import pytest
 
-from srltk.kernels import fragment_trie, pair_weights
 from srltk.kernels.examples import Examples
 from srltk.kernels.expansion import Expansion
+from srltk.kernels.fragments import trie
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import PAIRINGS, KernelSettings, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
+from srltk.kernels.vectors import pair_weights
 from srltk.learn.svm import Svm
 from support import oracles
 
@@ -64,7 +65,7 @@ def test_explicit_weights_give_the_kernels_sums(term, functions, monkeypatch):
 
 
 def test_a_trie_that_runs_out_of_room_is_still_exact(monkeypatch):
-    monkeypatch.setattr(fragment_trie, "_ENTRIES_PER_NODE", 5)
+    monkeypatch.setattr(trie, "_ENTRIES_PER_NODE", 5)
     assert_predicts_as_the_kernel(KernelSettings.of(SST), examples(300, 0), examples(60, 1))
 
 

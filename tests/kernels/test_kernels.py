@@ -4,12 +4,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from srltk.kernels import fragments, tiles
-from srltk.kernels import trees as tree_kernels
+from srltk.kernels.base import NoExplicitForm
 from srltk.kernels.examples import Examples
+from srltk.kernels.fragments import mining
 from srltk.kernels.pairing import build_kernel
 from srltk.kernels.settings import KernelSettings, TreeSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
+from srltk.kernels.trees import kernel as tree_kernels
+from srltk.kernels.trees import tiles
 from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH, InputError
 from support import oracles
 
@@ -144,11 +146,11 @@ def test_near_duplicates_become_blocks_and_stay_exact():
 
 
 def test_scores_fall_back_to_rows_where_mining_gives_up(monkeypatch):
-    monkeypatch.setattr(fragments, "_MOST_ENTRIES", 0)
-    monkeypatch.setattr(fragments, "_MOST_ENTRIES_PER_NODE", 0)
+    monkeypatch.setattr(mining, "_MOST_ENTRIES", 0)
+    monkeypatch.setattr(mining, "_MOST_ENTRIES_PER_NODE", 0)
     kernel = kernel_on(["(A " * depth + "x" + ")" * depth for depth in (1500, 1400)])
     items = np.arange(2)
-    with pytest.raises(fragments.NoExplicitForm):
+    with pytest.raises(NoExplicitForm):
         kernel.design(items)
     np.testing.assert_allclose(kernel.scorer(items, items)(np.eye(2)), gram(kernel))
 
@@ -200,7 +202,7 @@ def test_values_past_float64_are_still_normalised(kind):
 @pytest.mark.parametrize("value", [1, 0.5, None])
 @pytest.mark.parametrize("dense_from", [0, 1])
 def test_vector_kernels_equal_their_formulas(settings, value, dense_from, monkeypatch):
-    monkeypatch.setattr("srltk.kernels.vectors._DENSE", dense_from)
+    monkeypatch.setattr("srltk.kernels.vectors.kernel._DENSE", dense_from)
     binary = value is not None
     rng = np.random.default_rng(1)
     x = (rng.random((40, 30)) < np.linspace(0.02, 1, 30) ** 3) * (

@@ -248,7 +248,7 @@ def test_a_cpu_quota_is_read(tmp_path, groups, files, cores):
 # The smallest use of a compiled function, because compiling is slow.
 COMPILE = """
 import numpy as np
-from srltk.kernels.sparse import distinct
+from srltk.kernels.numbering import distinct
 print(distinct(np.array([7, 3, 7]))[0].tolist())
 """
 
@@ -276,7 +276,7 @@ def test_an_install_and_a_home_that_cannot_be_written(tmp_path):
 def test_eight_jobs_race_to_fill_an_empty_cache(tmp_path):
     race = """
 import os, sys
-import srltk.kernels.sparse
+import srltk.kernels.numbering
 
 children = []
 for _ in range(8):

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from srltk.cli.commands import svm_classify, svm_learn
+from srltk.svmlight.model import read_model
 
 PARITY = Path(__file__).parents[1] / "parity"
 TRAIN, TEST = PARITY / "train.tk", PARITY / "test.tk"
@@ -45,3 +46,9 @@ def classify(examples=TEST, model="model", flags=""):
 def scores(examples=TEST, model="model", flags=""):
     classify(examples, model, flags)
     return np.array(Path("out").read_text().split(), float)
+
+
+def svm_in(path, dialect=None):
+    model = read_model(path, dialect)
+    model.check_dialect()
+    return model.svm

@@ -9,8 +9,8 @@ import pytest
 from parity.record import TOLERANCE, training_text
 from pytest import approx
 
-from srltk.svmlight.model import read_model, write_model
-from support.svmlight import PARITY, TEST, classify, learn, own_folder, scores  # noqa: F401
+from srltk.svmlight.model import export_model
+from support.svmlight import PARITY, TEST, classify, learn, own_folder, scores, svm_in  # noqa: F401
 
 CASES = json.loads((PARITY / "cases.json").read_text())
 WITH_MODELS = [case for case in CASES if "model" in case]
@@ -44,7 +44,7 @@ def test_training_gives_the_originals_results(case):
 def test_the_originals_models_score_alike(case):
     model, flags = PARITY / "models" / case["model"], f"--dialect {case['version']}"
     assert scores(TEST, model, flags) == approx(case["predictions"], abs=1e-5)
-    write_model("copy", read_model(model, case["version"]))
+    export_model("copy", svm_in(model, case["version"]))
     assert scores(TEST, "copy") == approx(case["predictions"], abs=1e-5)
 
 

@@ -21,8 +21,8 @@ from srltk.learn import row_cache
 from srltk.learn.ranking import preference_pairs
 from srltk.runtime.errors import InputError
 from srltk.svmlight.lines import read_examples
-from srltk.svmlight.model import read_model, write_model
-from support.svmlight import PARITY, TEST, TRAIN, classify, learn, own_folder, scores  # noqa: F401
+from srltk.svmlight.model import export_model
+from support.svmlight import PARITY, TEST, TRAIN, classify, learn, own_folder, scores, svm_in  # noqa: F401
 
 TWO = "+1 |BT| (A (B c)) |ET| 7:0.25\n-1 |BT| (A (B d)) |ET| 4:1 9:1\n"
 WIDE = "|BT| (X (a)(b)(c)(d)(e)(f)(g)) |ET|"
@@ -71,7 +71,7 @@ def test_all_four_preference_terms_are_normalised_in_1_2():
 
 def test_a_model_keeps_every_digit_of_its_parameters():
     learn("-t 5 -F 3 -M 0.123456789 -L 0.987654321012")
-    trees = read_model("model").settings.trees
+    trees = svm_in("model").settings.trees
     assert (trees.mu, trees.decay) == (0.123456789, 0.987654321012)
 
 
@@ -220,7 +220,7 @@ def test_a_model_cut_anywhere_is_refused_or_whole():
         Path("cut").write_bytes(text[:length])
         if length < len(text.rstrip()):
             with pytest.raises(InputError, match=r"^cut"):
-                read_model("cut")
+                svm_in("cut")
         else:
             assert scores(TWO, "cut").tolist() == expected
 
@@ -238,7 +238,7 @@ def test_damaged_models(old, new, message):
     learn("-t 5", TWO)
     Path("model").write_text(Path("model").read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
-        read_model("model")
+        svm_in("model")
 
 
 @pytest.mark.parametrize(("dialect", "value"), [("1.5", 135), ("1.5-rer", 127)])
@@ -293,7 +293,7 @@ def test_the_cache_is_as_large_as_asked(monkeypatch):
 
 def test_the_dialect_is_asked_for_only_when_it_matters():
     model = PARITY / "models/ptk-1.5.model"
-    for attempt in (lambda: scores(TEST, model), lambda: read_model(model)):
+    for attempt in (lambda: scores(TEST, model), lambda: svm_in(model)):
         with pytest.raises(InputError, match="--dialect"):
             attempt()
     assert len(scores("1 |BT| (Z z) |BT| (Y y) |ET|\n", model)) == 1
@@ -311,12 +311,12 @@ def test_the_dialect_is_asked_for_only_when_it_matters():
 )
 def test_any_expressible_svm_can_be_written(settings):
     learn("-t 5 -C +")
-    svm = replace(read_model("model"), settings=settings)
-    write_model("copy", svm)
-    copy = read_model("copy")
+    svm = replace(svm_in("model"), settings=settings)
+    export_model("copy", svm)
+    copy = svm_in("copy")
     assert copy.scores(copy.support) == approx(svm.scores(svm.support))
     with pytest.raises(InputError, match="no flags"):
-        write_model(
+        export_model(
             "copy", replace(svm, settings=KernelSettings.of(TreeSettings("ptk", longest=2)))
         )
 

@@ -1,6 +1,5 @@
 """srltk classify"""
 
-import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,9 +8,10 @@ import click
 
 from srltk.cli import kernel_options, options, streaming, svmlight_options
 from srltk.formats.archive import holds_labeller
-from srltk.formats.files import display_name, read_lines, write_items
+from srltk.formats.files import display_name, write_items
 from srltk.formats.records import dump_record, parse_record, record_lines
 from srltk.formats.roles import normal_role
+from srltk.formats.tk_lines import read_scores
 from srltk.runtime.errors import InputError, located
 from srltk.runtime.sharding import Shard, take_shard
 from srltk.srl.model import Model
@@ -87,7 +87,7 @@ def _classify_lines(
     from srltk.tasks.line_model import LineModel
 
     line_model = LineModel.load(path, dialect)
-    svmlight_options.check_dialect(line_model.dialect)
+    svmlight_options.refuse_other_dialect(line_model.dialect)
     if not (trees := line_model.svm.settings.trees) or trees.kind != "sptk":
         options.refuse_unused("unless the model's kernel is sptk", "--word-vectors")
     elif word_vectors:
@@ -117,7 +117,7 @@ def _take_scores(
     role = role and normal_role(role)
 
     def scored() -> Iterator[bytes]:
-        scores = _read_scores(path, encoding)
+        scores = read_scores(path, encoding)
         for where, line in record_lines(files, encoding):
             record = parse_record(where, line)
             with located(where):
@@ -126,15 +126,3 @@ def _take_scores(
             raise InputError(f"{display_name(path)}: there are more scores than candidates")
 
     write_items(output, take_shard(scored(), shard))
-
-
-def _read_scores(path: str, encoding: str) -> Iterator[float]:
-    for number, line in read_lines(path, encoding):
-        if not line.isspace():
-            try:
-                score = float(line)
-            except ValueError:
-                score = math.nan
-            if not math.isfinite(score):
-                raise InputError(f"{display_name(path)}:{number}: expected one number, a score")
-            yield score

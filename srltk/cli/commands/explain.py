@@ -112,7 +112,7 @@ def _of_lines(path: str, dialect: str | None, typed: str | None) -> list["Subjec
     from srltk.tasks.line_model import LineModel
 
     line_model = LineModel.load(path, dialect)
-    svmlight_options.check_dialect(line_model.dialect)
+    svmlight_options.refuse_other_dialect(line_model.dialect)
     classes = ["+1"] if line_model.original else list(line_model.classes)
     return [Subject("class" if classes else "score", line_model.explainer(typed), classes)]
 

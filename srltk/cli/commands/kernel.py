@@ -1,18 +1,12 @@
 """srltk kernel"""
 
 import os
-from typing import TYPE_CHECKING
 
 import click
 
 from srltk.cli import options
 from srltk.cli.kernel_options import KernelChange, kernel_options, representation
 from srltk.formats.files import STANDARD_STREAM, write_items
-from srltk.kernels.settings import KernelSettings
-from srltk.runtime.messages import note
-
-if TYPE_CHECKING:
-    from srltk.kernels.examples import Examples
 
 _WEIGHTS = ("--lambda", "--tree-weight", "--tree-pairing", "--normalise")
 
@@ -92,7 +86,9 @@ def command(
     settings = kernel(natural_kernel(examples))
     check_inputs(settings, examples)
     if fragments:
-        write_items(outputs[0], _fragment_lines(examples, settings, limit))
+        if not matrices.can_list_fragments(settings, examples):
+            raise click.UsageError("--fragments takes one tree, and the kernel sst or st")
+        write_items(outputs[0], matrices.fragment_lines(settings, examples, limit))
     elif features:
         matrices.write_features(build_kernel(settings, examples), labels, outputs)
     else:
@@ -108,16 +104,3 @@ def _check_outputs(outputs: tuple[str, ...], inputs: tuple[str, ...]) -> None:
         raise click.UsageError("each -o needs a file of its own")
     for output in outputs:
         options.refuse_overwriting(output, list(inputs))
-
-
-def _fragment_lines(examples: "Examples", settings: KernelSettings, limit: int) -> list[bytes]:
-    from srltk.kernels.listing import list_fragments
-    from srltk.kernels.nodes import EMPTY
-
-    kind = settings.trees and settings.trees.kind
-    if kind not in ("sst", "st") or len(examples.roots) != 1 or examples.roots[0] == EMPTY:
-        raise click.UsageError("--fragments takes one tree, and the kernel sst or st")
-    texts = list_fragments(examples.forest, int(examples.roots[0]), kind == "st", limit + 1)
-    if len(texts) > limit:
-        note(f"the tree has more than these {limit:,} fragments; --limit raises the cap")
-    return [f"{text}\n".encode() for text in texts[:limit]]

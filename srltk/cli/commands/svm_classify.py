@@ -29,10 +29,10 @@ def command(files: tuple[str, ...], verbosity: int, plain: int, dialect: str | N
     examples, model, predictions = file_names(files, 2, "svm_predictions")
     check_output(predictions, [examples, model])
     from srltk.svmlight.classifying import classify
-    from srltk.svmlight.model import load_model
+    from srltk.svmlight.model import read_model
 
-    loaded = load_model(model, dialect)
-    svmlight_options.check_dialect(loaded.dialect)
+    loaded = read_model(model, dialect)
+    svmlight_options.refuse_other_dialect(loaded.dialect)
     classify(examples, loaded, predictions, verbosity, bool(plain))
 
 

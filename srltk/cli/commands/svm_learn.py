@@ -111,9 +111,9 @@ def command(files: tuple[str, ...], dialect: str | None, **values: Any) -> None:
     _check(flags, dialect, values)
     for output in (model, values["alpha_file"]):
         check_output(output, [examples])
-    from srltk.svmlight.learning import Options, learn
+    from srltk.svmlight.learning import LearningFlags, learn
 
-    learn(examples, model, flags, dialect, Options(**values))
+    learn(examples, model, flags, dialect, LearningFlags(**values))
 
 
 def _check(flags: KernelFlags, dialect: str, values: dict[str, Any]) -> None:

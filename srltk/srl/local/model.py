@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from srltk.kernels.examples import Examples
-from srltk.kernels.nodes import Dag
+from srltk.kernels.forests.nodes import Dag
 from srltk.learn.classifier import SvmClassifier
 from srltk.learn.maxent import Maxent
 from srltk.learn.svm import Svm

@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from srltk.formats.word_vectors import DEFAULT_VECTORS, WordVectors, load_word_vectors
-from srltk.kernels.forest import Forest
-from srltk.kernels.matching import Rule
+from srltk.kernels.forests.forest import Forest
 from srltk.kernels.settings import TreeSettings
+from srltk.kernels.trees.matching import Rule
 from srltk.runtime.arrays import Floats
 from srltk.runtime.errors import InputError
 

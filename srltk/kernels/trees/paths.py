@@ -9,13 +9,13 @@ import numpy as np
 
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.design import Design
-from srltk.kernels.forest import Forest
-from srltk.kernels.fragment_features import FragmentFeatures
-from srltk.kernels.fragments import Fragments
-from srltk.kernels.matching import Rule
-from srltk.kernels.nodes import Nodes, child_span
-from srltk.kernels.sparse import distinct, runs_of
-from srltk.runtime.arrays import Floats, Ints, starts_of
+from srltk.kernels.forests.forest import Forest
+from srltk.kernels.forests.nodes import Nodes, child_span
+from srltk.kernels.fragments.features import FragmentFeatures
+from srltk.kernels.fragments.mining import Fragments
+from srltk.kernels.numbering import distinct
+from srltk.kernels.trees.matching import Rule
+from srltk.runtime.arrays import Floats, Ints, runs_of, starts_of
 from srltk.runtime.compiled import compiled
 
 _LONGEST = 4

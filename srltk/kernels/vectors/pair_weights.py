@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.kernels.sparse import Features, Numbering, Sparse, sorted_sets
-from srltk.runtime.arrays import Bytes, Floats, Ids, Ints
+from srltk.kernels.numbering import Numbering
+from srltk.kernels.sparse import Sparse, sorted_sets
+from srltk.runtime.arrays import Bytes, Features, Floats, Ids, Ints
 from srltk.runtime.compiled import compiled, helper, span
 
 _CELLS = 2**21  # in each of the first two tiers

@@ -3,11 +3,11 @@
 import numpy as np
 
 from srltk.kernels.design import Design
-from srltk.kernels.forest import Forest
-from srltk.kernels.fragments import Fragments
-from srltk.kernels.nodes import Nodes, child_span, list_tree
-from srltk.kernels.sparse import Features, Sparse
-from srltk.runtime.arrays import Flags, Floats, Ids, Ints, starts_of
+from srltk.kernels.forests.forest import Forest
+from srltk.kernels.forests.nodes import Nodes, child_span, list_tree
+from srltk.kernels.fragments.mining import Fragments
+from srltk.kernels.sparse import Sparse
+from srltk.runtime.arrays import Features, Flags, Floats, Ids, Ints, starts_of
 from srltk.runtime.compiled import add_row, compiled, span
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from srltk.kernels.nodes import Dag, Nodes, child_span, has_children
+from srltk.kernels.forests.nodes import Dag, Nodes, child_span, has_children
 from srltk.runtime.arrays import Bytes, Ids, Ints
 from srltk.runtime.compiled import compiled, helper, mix, span, top_bits
 

@@ -5,7 +5,7 @@ product with those trees, so each such class is one feature. If its fragments we
 a node has w of that weight, the node's value is w / √W: products with known nodes, which have all
 of W or none, are then exact. A node's classes follow from its children's, as its Δ does.
 
-Unlike `fragments.mine`, this has no dense blocks, so near-duplicates can make too many classes.
+Unlike `mining.py`, this has no dense blocks, so near-duplicates can make too many classes.
 """
 
 from collections import defaultdict
@@ -15,11 +15,11 @@ from functools import cached_property
 import numpy as np
 
 from srltk.kernels.base import NoExplicitForm
-from srltk.kernels.forest import Forest
-from srltk.kernels.listing import fragment_text
-from srltk.kernels.sparse import Sparse, runs_of
-from srltk.kernels.trees import TreeKernel
-from srltk.runtime.arrays import Ints
+from srltk.kernels.forests.forest import Forest
+from srltk.kernels.forests.listing import fragment_text
+from srltk.kernels.sparse import Sparse
+from srltk.kernels.trees.kernel import TreeKernel
+from srltk.runtime.arrays import Ints, runs_of
 
 _MOST_STEPS, _MOST_STEPS_PER_NODE = 1_000_000, 500
 Bits = int  # a set of the known nodes that have one production

@@ -1,6 +1,6 @@
 """The SST kernel against fixed, weighted trees, as a trie of their fragments.
 
-A node of the trie is a task as in `fragments.py`: a fragment, with a row for each node at which it
+A node of the trie is a task as in `mining.py`: a fragment, with a row for each node at which it
 is rooted and a column for each open slot. An input's node adds the coefficients of the task's rows,
 and goes on to the subtask for the production that it has in each slot. A task that is small, or
 that would not divide its rows enough, has no subtasks: the input meets each of its rows directly.
@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from srltk.kernels.forest import Forest
-from srltk.kernels.fragments import (
+from srltk.kernels.forests.forest import Forest
+from srltk.kernels.forests.nodes import Nodes, child_span
+from srltk.kernels.fragments.mining import (
     Grammar,
     Others,
     Path,
@@ -21,8 +22,7 @@ from srltk.kernels.fragments import (
     is_constant,
     own_deltas,
 )
-from srltk.kernels.nodes import Nodes, child_span
-from srltk.kernels.sparse import Numbering, slot_of
+from srltk.kernels.numbering import Numbering, slot_of
 from srltk.runtime.arrays import Floats, Ids, Ints
 from srltk.runtime.compiled import add_row, compiled, helper
 

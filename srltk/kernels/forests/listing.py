@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from srltk.kernels.forest import Forest
+from srltk.kernels.forests.forest import Forest
 
 
 def fragment_text(forest: Forest, root: int, expands: Callable[[int], bool]) -> str:

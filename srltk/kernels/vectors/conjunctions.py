@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from srltk.kernels.design import Design
-from srltk.kernels.sparse import Features, Sparse, sorted_sets
-from srltk.runtime.arrays import Floats, Ints
+from srltk.kernels.sparse import Sparse, sorted_sets
+from srltk.runtime.arrays import Features, Floats, Ints
 from srltk.runtime.compiled import add_row, compiled, helper
 from srltk.runtime.threads import core_count, in_threads, slices
 

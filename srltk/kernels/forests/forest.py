@@ -1,12 +1,12 @@
 """Many trees as one DAG, with an integer for each distinct subtree."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from srltk.kernels import bracketing, interning
-from srltk.kernels.nodes import Dag, Nodes, spread_down
+from srltk.kernels.forests import bracketing, interning
+from srltk.kernels.forests.nodes import Dag, Nodes, end_to_end, spread_down
 from srltk.runtime.arrays import Flags, Floats, Ids, Ints
 from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH, InputError
 
@@ -52,6 +52,10 @@ class Forest:
             if count < 0:
                 raise BadTree(bracketing.FAULTS[count], done)
         return self._grown(nodes, count, longest), roots
+
+    def plus_texts(self, trees: Sequence[bytes]) -> tuple["Forest", Ints]:
+        starts, text = end_to_end(trees)
+        return self.plus(text, np.column_stack([starts[:-1], starts[1:]]))
 
     def plus_dag(self, dag: Dag) -> tuple["Forest", Ints]:
         """Add every node of the DAG, and give their numbers here."""

@@ -1,7 +1,7 @@
 """Trees in brackets, read from bytes straight into a forest and written back."""
 
-from srltk.kernels.interning import intern_name, intern_node
-from srltk.kernels.nodes import EMPTY, Nodes, child_span, has_children
+from srltk.kernels.forests.interning import intern_name, intern_node
+from srltk.kernels.forests.nodes import EMPTY, Nodes, child_span, has_children
 from srltk.runtime.arrays import Bytes, Ids, Ints
 from srltk.runtime.compiled import compiled, helper, span
 from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH

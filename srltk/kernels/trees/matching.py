@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.kernels.forest import Forest
-from srltk.kernels.nodes import Nodes, child_span, has_children, list_tree
+from srltk.kernels.forests.forest import Forest
+from srltk.kernels.forests.nodes import Nodes, child_span, has_children, list_tree
 from srltk.runtime.arrays import Flags, Floats, Ids, Ints
 from srltk.runtime.compiled import compiled, helper
 
@@ -73,10 +73,8 @@ def match_rows(
     """K(left[i], right[j]). `under_right` lists the right trees' nodes in rising order."""
     out = np.empty((len(left), len(right)))
     scratch, done = _scratch(forest, rule), 0
-    nodes = forest.nodes
-    while (done := _rows(nodes, rule, left, right, under_right, done, scratch, out, logs)) < len(
-        left
-    ):
+    given = forest.nodes, rule, left, right, under_right
+    while (done := _rows(*given, done, scratch, out, logs)) < len(left):
         scratch = scratch._replace(deltas=np.empty(4 * len(scratch.deltas)))
     return out
 
@@ -221,7 +219,7 @@ def _similarity(rule: Rule, m: int, n: int) -> float:
 
 
 @helper
-def _child_delta(nodes: Nodes, rule: Rule, a: int, b: int, s: _Scratch, logs: Logs) -> float:
+def _child_delta(rule: Rule, a: int, b: int, s: _Scratch, logs: Logs) -> float:
     if rule.family == STRINGS:
         return _lift(1.0, logs)
     return s.deltas[s.offsets[b] + s.ranks[a]]
@@ -245,7 +243,7 @@ def _subsequences(nodes: Nodes, rule: Rule, m: int, n: int, s: _Scratch, logs: L
         for j in range(len(right)):
             run = _times(decay, run, logs)
             if rule.keys[right[j]] == key:
-                delta = _child_delta(nodes, rule, a, right[j], s, logs)
+                delta = _child_delta(rule, a, right[j], s, logs)
                 ending = _times(delta, _plus(one, diagonal, logs), logs)
                 total, run = _plus(total, ending, logs), _plus(run, ending, logs)
             diagonal = reach[j] if i else zero
@@ -277,7 +275,7 @@ def _short_subsequences(
             column = reach[j * width : (j + 1) * width]
             delta, is_match = zero, rule.keys[right[j]] == key
             if is_match:
-                delta = _child_delta(nodes, rule, a, right[j], s, logs)
+                delta = _child_delta(rule, a, right[j], s, logs)
             shorter = _lift(1.0, logs)
             for length in range(width):
                 ending, shorter = _times(delta, shorter, logs), before[length]

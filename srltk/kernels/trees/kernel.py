@@ -7,10 +7,11 @@ import numpy as np
 
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
 from srltk.kernels.design import Design
-from srltk.kernels.forest import Forest
-from srltk.kernels.fragment_features import FragmentFeatures
-from srltk.kernels.fragments import BOTH, SOURCE, TARGET, mine, no_fragments, own_deltas
-from srltk.kernels.matching import (
+from srltk.kernels.forests.forest import Forest
+from srltk.kernels.fragments.features import FragmentFeatures
+from srltk.kernels.fragments.mining import BOTH, SOURCE, TARGET, mine, no_fragments, own_deltas
+from srltk.kernels.settings import TreeSettings
+from srltk.kernels.trees.matching import (
     PRODUCTIONS,
     STRINGS,
     SUBSEQUENCES,
@@ -19,7 +20,6 @@ from srltk.kernels.matching import (
     match_pairs,
     match_rows,
 )
-from srltk.kernels.settings import TreeSettings
 from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.errors import InputError
 from srltk.runtime.threads import in_threads, slices
@@ -53,7 +53,7 @@ def rule_for(forest: Forest, settings: TreeSettings) -> Rule:
         case "ptk" | "uptk":
             return rule._replace(family=SUBSEQUENCES, single_nodes=settings.kind == "ptk")
         case "sptk":
-            from srltk.kernels.words import smoothed
+            from srltk.kernels.trees.words import smoothed
 
             return smoothed(rule._replace(family=SUBSEQUENCES), forest, settings)
         case "string":
@@ -145,7 +145,7 @@ class TreeKernel(Kernel):
     def against(self, columns: Ints) -> Rows:
         if not self._suits_tiles:
             return self._plain_rows(columns)
-        from srltk.kernels.tiles import Tiling
+        from srltk.kernels.trees.tiles import Tiling
 
         return Tiling(self.forest, self.rule, columns, self._plain_rows).rows
 
@@ -183,7 +183,7 @@ class TreeKernel(Kernel):
 
     @cached_property
     def _paths(self) -> Kernel:
-        from srltk.kernels.paths import Paths
+        from srltk.kernels.trees.paths import Paths
 
         return Paths(self, self.forest, self.rule)
 
@@ -192,7 +192,7 @@ class TreeKernel(Kernel):
             rows = self._plain_rows(sources)(targets)
             return lambda coefficients: rows @ coefficients
         if self._suits_tiles and len(targets) >= _ENOUGH_FOR_A_TILE:
-            from srltk.kernels.tiles import Tiling
+            from srltk.kernels.trees.tiles import Tiling
 
             return partial(Tiling(self.forest, self.rule, targets, self._plain_rows).sums, sources)
         try:

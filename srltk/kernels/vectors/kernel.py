@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from srltk.kernels.base import Kernel, NoExplicitForm, Rows, Scorer
-from srltk.kernels.conjunctions import Conjunctions, conjunction_counts
 from srltk.kernels.design import Design
+from srltk.kernels.numbering import Numbering
 from srltk.kernels.settings import VectorSettings
-from srltk.kernels.sparse import Numbering, Sparse
+from srltk.kernels.sparse import Sparse
+from srltk.kernels.vectors.conjunctions import Conjunctions, conjunction_counts
 from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.compiled import compiled, span
 from srltk.runtime.errors import InputError

@@ -18,11 +18,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srltk.kernels.base import NoExplicitForm, Rows, weighted_rows
-from srltk.kernels.forest import Forest
-from srltk.kernels.matching import LEAST_SIMILARITY, STRINGS, Rule
-from srltk.kernels.nodes import Nodes, list_tree
-from srltk.kernels.sparse import distinct, runs_of
-from srltk.runtime.arrays import Flags, Floats, Ids, Ints, starts_of
+from srltk.kernels.forests.forest import Forest
+from srltk.kernels.forests.nodes import Nodes, list_tree
+from srltk.kernels.numbering import distinct
+from srltk.kernels.trees.matching import LEAST_SIMILARITY, STRINGS, Rule
+from srltk.runtime.arrays import Flags, Floats, Ids, Ints, runs_of, starts_of
 from srltk.runtime.compiled import compiled, helper, span
 from srltk.runtime.threads import in_threads, slices
 

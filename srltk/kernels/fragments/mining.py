@@ -20,8 +20,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from srltk.kernels.base import NoExplicitForm
-from srltk.kernels.forest import Forest
-from srltk.kernels.nodes import Nodes, child_span, has_children
+from srltk.kernels.forests.forest import Forest
+from srltk.kernels.forests.nodes import Nodes, child_span, has_children
 from srltk.runtime.arrays import Bytes, Floats, Ids, Ints, starts_of
 from srltk.runtime.compiled import compiled, cut_to, helper, span
 from srltk.runtime.errors import MAX_DEPTH

@@ -1,0 +1,1 @@
+"""SST and ST in explicit form: features that stand for tree fragments."""

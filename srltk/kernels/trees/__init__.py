@@ -1,0 +1,1 @@
+"""The tree kernels, and computing them by matching nodes."""

@@ -1,0 +1,1 @@
+"""The vector kernels, and the explicit forms of the polynomial ones."""
