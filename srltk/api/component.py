@@ -15,6 +15,7 @@ from spacy.util import minibatch
 
 from srltk.api.labeller import Labeller
 from srltk.formats.readable import worth_reading
+from srltk.formats.records import own_spans
 from srltk.text.parser import record_of
 
 _KEY = "srltk"  # in a Doc's user data: plain values, since a Span cannot pass between processes
@@ -76,8 +77,7 @@ def _proposition(doc: Doc, predicate: dict[str, Any], tokens: list[int]) -> Prop
         arguments.append(
             Argument(each["role"], each.get("meaning"), each["probability"], own[0], own)
         )
-    token = predicate["token"]
-    own = pieces(predicate.get("spans") or [[token, token + 1]], "V")
+    own = pieces(own_spans(predicate), "V")
     sense = predicate.get("roleset"), predicate.get("sense")
     return Proposition(own[0], own, predicate["lemma"], *sense, predicate["confidence"], arguments)
 

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from srltk.formats.readable import is_clutter
 from srltk.formats.records import Argument, Predicate
 from srltk.formats.writing import Writing
 from srltk.scoring.counts import NO_ROLE, ROLES_APART, mistakes
@@ -26,21 +27,12 @@ class Mark(NamedTuple):
     mislabelled: bool  # an error whose words the other side marks too, with another role
 
 
-def is_clutter(predicate: Predicate) -> bool:
-    """An auxiliary, or a predicate known to have no arguments, unless the gold shows an error."""
+def is_hidden(predicate: Predicate) -> bool:
+    """Clutter, unless the gold shows an error in it."""
     sides = [
         record_arguments(predicate[side]) for side in ("gold", "arguments") if side in predicate
     ]
-    if any(side != sides[0] for side in sides):
-        return False
-    return bool(predicate.get("auxiliary")) or set() in sides
-
-
-def own_spans(predicate: Predicate, *, gold: bool) -> Extent:
-    """The predicate's own words, in the gold or in the answer."""
-    token = predicate["token"]
-    spans = predicate.get("gold_predicate_spans" if gold else "spans")
-    return extent_of(spans or [[token, token + 1]])
+    return is_clutter(predicate) and sides[:1] == sides[-1:]
 
 
 def marks(

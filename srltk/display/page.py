@@ -12,8 +12,8 @@ from typing import Any
 
 import orjson
 
-from srltk.display.marks import Mark, is_clutter, marks, own_spans, why_not_drawn
-from srltk.formats.records import Argument, Predicate, Record
+from srltk.display.marks import Mark, is_hidden, marks, why_not_drawn
+from srltk.formats.records import Argument, Predicate, Record, detail, own_spans
 from srltk.formats.writing import Writing
 from srltk.scoring.counts import ROLES_APART, Counts, Scores, count_arguments, tally_record
 
@@ -82,12 +82,12 @@ def _sentence(record: Record) -> dict[str, Any]:
 
 def _predicate(predicate: Predicate, writing: Writing) -> dict[str, Any]:
     gold, answer = predicate.get("gold"), predicate.get("arguments")
-    spans = own_spans(predicate, gold=answer is None and gold is not None)
-    fields = "lemma", "kind", "roleset", "sense", "confidence", "choice"
+    spans = sorted(own_spans(predicate, gold=answer is None and gold is not None))
     return {
-        **{field: predicate.get(field) for field in fields},
+        **{field: predicate.get(field) for field in ("lemma", "kind", "choice")},
+        **{field: detail(predicate, field) for field in ("roleset", "sense", "confidence")},
         "goldRoleset": predicate.get("gold_roleset"),
-        "isClutter": is_clutter(predicate),
+        "isClutter": is_hidden(predicate),
         "spans": spans,
         "text": writing.phrase(spans),
         "gold": None if gold is None else marks(gold, answer or [], "missed", writing),

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 
 import click
 
-from srltk.display.marks import Mark, is_clutter, marks, own_spans, why_not_drawn
+from srltk.display.marks import Mark, is_hidden, marks, why_not_drawn
 from srltk.formats.readable import marked_sentence
-from srltk.formats.records import Predicate, Record
+from srltk.formats.records import Predicate, Record, detail, own_spans
 from srltk.formats.roles import CONTINUATION, PREDICATE
 from srltk.formats.writing import Writing
-from srltk.scoring.propositions import Extent
 from srltk.syntax.tree import Tree
 
 ERROR_SIGN = "✗"
@@ -29,13 +28,13 @@ def wants_colour() -> bool:
 def record_text(record: Record, *, colour: bool = False, tree: bool = False) -> str:
     """The sentence, then its predicates: listed for a user's own text, or else in brackets."""
     writing = Writing(record)
-    predicates = [each for each in record.get("predicates", ()) if not is_clutter(each)]
+    predicates = [each for each in record.get("predicates", ()) if not is_hidden(each)]
     words = [_inert(word) for word in writing.written_words()]
     name = [click.style(_inert(str(record["id"])), dim=True)] if "id" in record else []
     lines = ["  ".join([*name, _inert(writing.text)]).rstrip()]
     if writing.note:
         lines.append(f"  ({_inert(writing.note)})")
-    if "text" in record and not any("gold" in predicate for predicate in predicates):
+    if writing.offsets and not any("gold" in predicate for predicate in predicates):
         lines += _listed(predicates, writing)
     else:
         rows = [row for predicate in predicates for row in _rows(predicate, writing, words)]
@@ -61,10 +60,10 @@ def _listed(predicates: list[Predicate], writing: Writing) -> Iterator[str]:
     answers = [marks(each.get("arguments", []), None, "excess", writing) for each in predicates]
     width = max((len(_label(mark)) for answer in answers for mark in answer), default=0)
     for predicate, answer in zip(predicates, answers, strict=True):
-        title = click.style(_inert(writing.phrase(own_spans(predicate, gold=False))), bold=True)
-        notes = [predicate[field] for field in ("roleset", "sense") if predicate.get(field)]
-        if "confidence" in predicate:
-            notes.append(f"confidence {predicate['confidence']:.2f}")
+        title = click.style(_inert(writing.phrase(own_spans(predicate))), bold=True)
+        notes = [note for field in ("roleset", "sense") if (note := detail(predicate, field))]
+        if (confidence := detail(predicate, "confidence")) is not None:
+            notes.append(f"confidence {confidence:.2f}")
         yield "  ".join(["", title, *(click.style(_inert(note), dim=True) for note in notes)])
         for mark in answer:
             label = click.style(_label(mark).ljust(width), fg=_COLOURS.get(mark.family))
@@ -80,13 +79,13 @@ def _rows(predicate: Predicate, writing: Writing, words: list[str]) -> list[tupl
     if answer is None and gold is not None:
         return [(f"{lemma} (gold)", gold_line)]
     answer_marks = marks(answer or [], gold, "excess", writing)
-    rows = [(lemma, _marked(words, own_spans(predicate, gold=False), answer_marks))]
+    rows = [(lemma, _marked(words, own_spans(predicate), answer_marks))]
     if any(mark.error for mark in gold_marks + answer_marks):
         rows.append(("(gold)", gold_line))
     return rows
 
 
-def _marked(words: list[str], own: Extent, arguments: list[Mark]) -> str:
+def _marked(words: list[str], own: list[list[int]], arguments: list[Mark]) -> str:
     labelled = [(_label(m), m.spans, _COLOURS.get(m.family), m.error) for m in arguments]
     pieces = [
         (start, end, CONTINUATION + label if index else label, colour, error)

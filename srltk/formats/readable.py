@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from srltk.formats.corpora.columns import arguments_of
-from srltk.formats.records import Predicate, Record
+from srltk.formats.records import Predicate, Record, detail
 from srltk.formats.roles import CONTINUATION
-from srltk.formats.writing import Writing
+from srltk.formats.writing import COLOUR_CODE, Writing
+
+
+def is_clutter(predicate: Predicate) -> bool:
+    """An auxiliary, or a predicate that is known to have no arguments."""
+    return detail(predicate, "auxiliary") or predicate.get("arguments", predicate.get("gold")) == []
 
 
 def worth_reading(record: Record) -> list[Predicate]:
-    """Not auxiliaries, nor predicates that are known to have no arguments."""
-    return [
-        predicate
-        for predicate in record.get("predicates", ())
-        if predicate.get("arguments", predicate.get("gold")) != []
-        and not predicate.get("auxiliary")
-    ]
+    return [each for each in record.get("predicates", ()) if not is_clutter(each)]
 
 
 def write_readable(records: Iterable[Record]) -> Iterator[bytes]:
@@ -23,7 +22,8 @@ def write_readable(records: Iterable[Record]) -> Iterator[bytes]:
     for record in records:
         writing = Writing(record)
         lines = [readable_line(writing, predicate) for predicate in worth_reading(record)]
-        yield "".join(f"{line}\n" for line in lines or [" ".join(writing.text.split())]).encode()
+        text = "\n".join(lines) or " ".join(writing.text.split())
+        yield f"{COLOUR_CODE.sub('', text)}\n".encode()
 
 
 def readable_line(writing: Writing, predicate: Predicate) -> str:

@@ -16,6 +16,7 @@ Record = dict[str, Any]
 Predicate = dict[str, Any]
 Argument = dict[str, Any]
 KINDS = ("verb", "noun", "adjective", "other")
+_DETAILS = {"roleset": [str], "sense": [str], "confidence": [int, float], "auxiliary": [bool]}
 _CUT_OFF = "the input is cut off inside a record; did the stage before this one fail?"
 
 
@@ -61,6 +62,33 @@ def words_of(record: Record) -> list[str]:
     return record.get("words") or parse_tree(record["tree"]).words
 
 
+def detail(predicate: Predicate, name: str) -> Any:
+    """What labelling wrote there, or else None: a user's own field of that name may be anything."""
+    return value if type(value := predicate.get(name)) in _DETAILS[name] else None
+
+
+def spans_with(token: int, particle: int) -> list[list[int]]:
+    """A predicate's words. A `particle` of -1 is none."""
+    if particle == token + 1:
+        return [[token, token + 2]]
+    return [[token, token + 1]] + [[particle, particle + 1]] * (particle > token)
+
+
+def particle_of(predicate: Predicate) -> int:
+    """-1 unless "spans" are those of a verb and its particle, and so not a user's own field."""
+    match spans := predicate.get("spans"):
+        case [*_, [_, int(end)]] if end - 1 > predicate["token"]:
+            return end - 1 if spans == spans_with(predicate["token"], end - 1) else -1
+    return -1
+
+
+def own_spans(predicate: Predicate, *, gold: bool = False) -> list[list[int]]:
+    """The predicate's words, in the answer or in the annotation."""
+    if gold:
+        return predicate.get("gold_predicate_spans") or spans_with(predicate["token"], -1)
+    return spans_with(predicate["token"], particle_of(predicate))
+
+
 def _why_not_json(line: str, error: orjson.JSONDecodeError) -> str:
     if not line.lstrip().startswith("{") or line.strip() == "{":
         return f"not a record: {advice_for(line)}"
@@ -95,17 +123,16 @@ def _check_predicate(predicate: Predicate, length: int) -> None:
         raise InputError(
             f'a predicate\'s "token" is {token!r}, not a whole number from 0 to {length - 1}'
         )
-    for field in ("lemma", "roleset", "sense", "gold_roleset"):
+    for field in ("lemma", "gold_roleset"):
         if not isinstance(predicate.get(field, ""), str):
             raise InputError(f'the "{field}" of token {token} must be a string')
     if predicate.get("kind", "verb") not in KINDS:
         raise InputError(f'the "kind" of token {token} must be one of {", ".join(KINDS)}')
-    if type(predicate.get("confidence", 0)) not in (int, float):
-        raise InputError(f'the "confidence" of token {token} must be a number')
-    for field in ("spans", "gold_predicate_spans"):
-        own = predicate.get(field, [])
-        if own != [] and not _all_fit([{"role": "V", "spans": own}], length):
-            raise InputError(f'the "{field}" of token {token} are not within the tree')
+    own = predicate.get("gold_predicate_spans", [])
+    if own != [] and not _all_fit([{"role": "V", "spans": own}], length):
+        raise InputError(f'the "gold_predicate_spans" of token {token} are not within the tree')
+    if "spans" in predicate and particle_of(predicate) >= length:
+        raise InputError(f'the "spans" of token {token} are not within the tree')
     for field in ("gold", "arguments"):
         if field in predicate and not _all_fit(predicate[field], length):
             raise InputError(

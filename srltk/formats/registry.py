@@ -22,7 +22,7 @@ from srltk.formats.corpora.propbank import read_propbank
 from srltk.formats.corpora.props import read_props, write_props
 from srltk.formats.files import FilePath
 from srltk.formats.readable import worth_reading, write_readable
-from srltk.formats.records import Record, dump_record, read_records
+from srltk.formats.records import Record, detail, dump_record, read_records
 from srltk.formats.spreadsheet import read_csv, write_csv
 from srltk.runtime.errors import InputError
 from srltk.runtime.sharding import Shard
@@ -97,7 +97,8 @@ def least_confident(records: Iterable[Record], count: int) -> list[Record]:
     """The sentences in which the most answers are likely to be wrong, worst first."""
 
     def doubt(record: Record) -> float:
-        return sum(1 - predicate.get("confidence", 1) for predicate in worth_reading(record))
+        confidences = (detail(predicate, "confidence") for predicate in worth_reading(record))
+        return sum(1 - each for each in confidences if each is not None)
 
     chosen = nlargest(count, records, doubt)
     if chosen and not doubt(chosen[0]):

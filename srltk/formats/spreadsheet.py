@@ -14,7 +14,7 @@ from operator import itemgetter
 from srltk.formats.corpora.columns import arguments_of
 from srltk.formats.files import FilePath, display_name, read_lines
 from srltk.formats.readable import worth_reading
-from srltk.formats.records import KINDS, Predicate, Record, check_record
+from srltk.formats.records import KINDS, Predicate, Record, check_record, detail
 from srltk.formats.roles import MEANINGS, REFERENCE, normal_role
 from srltk.formats.writing import Writing
 from srltk.runtime.errors import MAX_LINE, InputError, located
@@ -27,7 +27,13 @@ COLUMNS = (
 )
 _NEEDED = ("sentence", "predicate", "role", "text", "tree")
 _ROLES = [*(f"A{number}" for number in "0123456A"), *MEANINGS]
-_FORMULA = re.compile(r"'*[-=+@＝＋－＠]")  # a spreadsheet would run such a cell; a quote stops it
+# A spreadsheet would run such a cell, or rewrite it as a number, date or time. A quote stops it.
+_NOT_TEXT = re.compile(
+    r"""'*(?: [-=+@＝＋－＠] | (?:true|false)$ | (?![1-9]\d{0,10}$)(?=.*\d)
+    (?:[\W\d] | e | [ap]m | (?:jan|feb|mar|apr|may|ju[nl]|aug|sept?|oct|nov|dec)
+        (?:r?uary|ch|il|y|ust|ober|ember)? )++$)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _GAP = re.compile(r"\s*(?:…|\.\.\.)\s*")
 Row = dict[str, str]
 
@@ -42,17 +48,20 @@ def write_csv(records: Iterable[Record]) -> Iterator[bytes]:
 
 
 def _rows(writing: Writing, predicate: Predicate) -> Iterator[Record]:
-    token = predicate["token"]
-    shared = predicate | {
+    own, *arguments = arguments_of(predicate)
+    shared = {
+        **{name: predicate.get(name) for name in ("lemma", "kind")},
+        **{name: detail(predicate, name) for name in ("roleset", "sense", "confidence")},
         "id": writing.record.get("id"),
         "sentence": writing.text,
-        "predicate": writing.phrase(predicate.get("spans") or [[token, token + 1]]),
-        "predicate_token": token,
+        "predicate": writing.phrase(own["spans"]),
+        "predicate_token": predicate["token"],
         "tree": writing.tree_as_written(),
     }
-    for argument in arguments_of(predicate)[1:]:
+    for argument in arguments:
         spans = sorted(argument["spans"])
-        row = shared | argument | {"text": writing.phrase(spans), "first_token": spans[0][0]}
+        row = shared | {name: argument.get(name) for name in ("role", "meaning", "probability")}
+        row |= {"text": writing.phrase(spans), "first_token": spans[0][0]}
         if writing.offsets:
             characters = writing.characters(spans)
             row |= {"start": characters[0][0], "end": characters[-1][1]}
@@ -61,7 +70,7 @@ def _rows(writing: Writing, predicate: Predicate) -> Iterator[Record]:
 
 def _cell(value: object) -> str:
     text = " ".join(str("" if value is None else value).split())
-    return f"'{text}" if _FORMULA.match(text) else text
+    return f"'{text}" if type(value) not in (int, float) and _NOT_TEXT.match(text) else text
 
 
 def _lines(rows: Iterable[Iterable[str]]) -> bytes:
@@ -104,7 +113,7 @@ def _numbered_rows(path: FilePath, encoding: str) -> Iterator[tuple[str, Row]]:
             "keep the header and the columns of 'srltk label --to csv'"
         )
     for number, cells in enumerate(table, 2):
-        cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+        cells = [cell[1:] if cell[:1] == "'" and _NOT_TEXT.match(cell) else cell for cell in cells]
         row = dict.fromkeys(header, "") | dict(zip(header, map(str.strip, cells), strict=False))
         if any(row.values()):
             yield f"{name}: row {number}", row

@@ -8,6 +8,7 @@ from srltk.formats.records import Record
 from srltk.syntax.tree import FAILED_PARSE, escape, parse_tree, unescape
 
 Spans = Iterable[Sequence[int]]
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # as in a log or the output of grep
 # What a tokeniser may have found where it wrote one of these.
 _RESPELT = {"``": '``|["“]', "''": "''|[\"”]", "`": "[`'‘]", "'": "['’]", "--": "--|[–—]"}
 _RESPELLING = re.compile(f"({'|'.join(_RESPELT)})")
@@ -27,12 +28,21 @@ class Writing:
         self.offsets: list[list[int]] | None = None  # of each word, in the document
         if isinstance(text := record.get("text"), str):
             self.start = start if type(start := record.get("start")) is int else 0
-            self.offsets = _given(record, len(self.words)) or _found(self.words, text, self.start)
+            self.offsets = self._given(text) or _found(self.words, text, self.start)
+
+    def _given(self, text: str) -> list[list[int]] | None:
+        """A user's own "offsets" may mean anything."""
+        offsets, start = self.record.get("offsets", ()), self.start
+        try:
+            is_sound = [text[a - start : b - start] for a, b in offsets] == self.words
+            return offsets if is_sound and offsets[0][0] >= start else None
+        except (LookupError, TypeError, ValueError):
+            return None
 
     @cached_property
     def text(self) -> str:
-        text = self.record.get("text")
-        return text if isinstance(text, str) and text else " ".join(self.words)
+        """The record's, unless that is some other text than the tree's."""
+        return " ".join(self.words) if self.offsets is None else self.record["text"]
 
     @property
     def note(self) -> str | None:
@@ -66,16 +76,6 @@ class Writing:
             return [" " if token else "" for token in range(len(self.words))] + [""]
         cuts = [0, *(cut - self.start for word in self.offsets for cut in word), len(self.text)]
         return [self.text[left:right] for left, right in zip(cuts[::2], cuts[1::2], strict=True)]
-
-
-def _given(record: Record, count: int) -> list[list[int]] | None:
-    """A user's own field of this name may mean anything."""
-    offsets = record.get("offsets")
-    try:
-        is_sound = all(type(start) is int is type(end) for start, end in offsets or ())
-        return offsets if is_sound and len(offsets or ()) == count else None
-    except (TypeError, ValueError):
-        return None
 
 
 def _found(words: list[str], text: str, start: int) -> list[list[int]] | None:

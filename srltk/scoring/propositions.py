@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from srltk.formats.corpora.props_columns import Column, LabelledSpan, Span, join_pieces, read_spans
-from srltk.formats.records import Argument, Predicate
+from srltk.formats.records import Argument, Predicate, own_spans
 from srltk.formats.roles import PREDICATE
 
 Extent = tuple[Span, ...]
@@ -23,10 +23,8 @@ def record_arguments(arguments: Iterable[Argument]) -> Arguments:
 
 def predicate_arguments(predicate: Predicate, field: str) -> Arguments:
     """A predicate's "gold" or "arguments", with the V that records leave implicit."""
-    token = predicate["token"]
-    spans = predicate.get("gold_predicate_spans" if field == "gold" else "spans")
     arguments = record_arguments(predicate.get(field, ()))
-    arguments.add((PREDICATE, extent_of(spans) if spans else ((token, token + 1),)))
+    arguments.add((PREDICATE, extent_of(own_spans(predicate, gold=field == "gold"))))
     return arguments
 
 

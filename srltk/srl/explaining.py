@@ -21,6 +21,7 @@ from srltk.srl.features.sets import NEIGHBOUR_FEATURES, feature
 from srltk.srl.features.vectors import spellings
 from srltk.srl.local.model import LocalModel, described, examples_of, features_in
 from srltk.srl.model import Model
+from srltk.srl.predicates.finding import is_auxiliary
 from srltk.srl.records.reading import name_of
 from srltk.srl.rerank.features import DESCRIPTIONS, REAL_FEATURES
 from srltk.srl.rerank.reranker import Reranker, flat_features
@@ -192,7 +193,7 @@ def _chosen(
         raise InputError("there are no records" if name is None else f"there is no record {name}")
     predicates = find_predicates(model, [record])
     for predicate in predicates:
-        if token == predicate.token or (token is None and "auxiliary" not in predicate.fields):
+        if token == predicate.token or (token is None and not is_auxiliary(predicate)):
             return predicate
     tokens = " ".join(str(predicate.token) for predicate in predicates) or "none"
     raise InputError(f"{name_of(record)} has no such predicate; its predicates' tokens: {tokens}")

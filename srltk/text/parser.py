@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srltk.formats.brackets import flat_tree
 from srltk.formats.records import Record
+from srltk.formats.writing import COLOUR_CODE
 from srltk.runtime.errors import InputError
 from srltk.syntax.tree import escape, parse_tree
 from srltk.text.constituents import tree_of
@@ -188,10 +189,12 @@ def _placed(piece: Piece, start: int, end: int) -> Record:
 def _parsed(piece: Piece, offsets: list[tuple[int, int]], sentence: Dependencies) -> Record:
     if len(offsets) > MAX_TOKENS:
         return {"skipped_because": _TOO_LONG}
-    leaves = [
-        word if word.isalnum() else escape("_".join(plain(word).split())) for word in sentence.words
-    ]
+    leaves = [word if word.isalnum() else _leaf(word) for word in sentence.words]
     return syntax_fields(sentence._replace(words=leaves)) | {
         "words": sentence.words,
         "offsets": [[piece.start + start, piece.start + end] for start, end in offsets],
     }
+
+
+def _leaf(word: str) -> str:
+    return escape("_".join(plain(COLOUR_CODE.sub("", word)).split()))

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from srltk.formats.writing import COLOUR_CODE
 from srltk.syntax.tree import unescape
 from srltk.text.pieces import ITEM_MARK
 
@@ -74,14 +75,19 @@ class Respelt:
     """The parser's `text`. Its character c stands for `starts[c]` to `ends[c]` of the source."""
 
     def __init__(self, source: str) -> None:
-        self.text = plain(source)
+        self.text = source
         self.starts, self.ends = [*range(len(source))], [*range(1, len(source) + 1)]
+        self._respell(COLOUR_CODE, "")
+        self.text = plain(self.text)
         for pattern, new in _RESPELLINGS:
-            for match in reversed([*pattern.finditer(self.text)]):
-                start, end = match.span()
-                self.text = self.text[:start] + new + self.text[end:]
-                self.starts[start:end] = [self.starts[start]] * len(new)
-                self.ends[start:end] = [self.ends[end - 1]] * len(new)
+            self._respell(pattern, new)
+
+    def _respell(self, pattern: re.Pattern[str], new: str) -> None:
+        for match in reversed([*pattern.finditer(self.text)]):
+            start, end = match.span()
+            self.text = self.text[:start] + new + self.text[end:]
+            self.starts[start:end] = [self.starts[start]] * len(new)
+            self.ends[start:end] = [self.ends[end - 1]] * len(new)
 
 
 def doc_of_words(nlp: "Language", words: list[str]) -> tuple["Doc", list[int]]:

@@ -13,7 +13,7 @@ from srltk.formats.corpora.props_columns import (
     join_pieces,
     read_blocks,
 )
-from srltk.formats.records import Argument, Predicate, Record, words_of
+from srltk.formats.records import Argument, Predicate, Record, own_spans, words_of
 from srltk.formats.releases import Member
 from srltk.formats.roles import PREDICATE, SUPPORT, normal_role
 from srltk.runtime.errors import InputError, located
@@ -125,14 +125,9 @@ def write_columns(
 
 def arguments_of(predicate: Predicate) -> list[Argument]:
     """``V``, then the system's answer if there is one, or else the annotation."""
-    own_spans = [[predicate["token"], predicate["token"] + 1]]
-    if "arguments" in predicate:
-        return [
-            {"role": PREDICATE, "spans": predicate.get("spans") or own_spans},
-            *predicate["arguments"],
-        ]
-    own_spans = predicate.get("gold_predicate_spans", own_spans)
-    return [{"role": PREDICATE, "spans": own_spans}, *predicate.get("gold", [])]
+    own = own_spans(predicate, gold="arguments" not in predicate)
+    arguments = predicate.get("arguments", predicate.get("gold", []))
+    return [{"role": PREDICATE, "spans": own}, *arguments]
 
 
 def labelled_spans(arguments: Iterable[Argument]) -> list[LabelledSpan]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from srltk.formats.records import Record
+from srltk.formats.records import Record, detail, particle_of
 from srltk.runtime.errors import InputError, PipeError
 from srltk.srl.batch import (
     ANY_ROLE,
@@ -59,9 +59,10 @@ def read_predicates(sentences: Iterable[Sentence], finder: Finder) -> list[Predi
         for fields in require(record, record, "predicates", "find-predicates"):
             token, kind = fields["token"], kind_in(tree, fields)
             lemma = fields["lemma"] if "lemma" in fields else finder.lemma(tree, token, kind)
-            row = Predicate(sentence, token, kind, lemma, -1, fields.get("roleset", ""), fields)
-            if (spans := fields.get("spans")) and (last := spans[-1][1] - 1) > token:
-                row.join(last)
+            roleset = detail(fields, "roleset") or ""
+            row = Predicate(sentence, token, kind, lemma, -1, roleset, fields)
+            if "spans" in fields and (particle := particle_of(fields)) >= 0:
+                row.join(particle)
             rows.append(row)
     return rows
 

@@ -6,7 +6,7 @@ from math import exp
 
 import numpy as np
 
-from srltk.formats.records import Argument
+from srltk.formats.records import Argument, spans_with
 from srltk.formats.writing import Writing
 from srltk.srl.batch import DIGITS, Candidates, Labellings, Predicate, Predicates, Preparation
 from srltk.srl.candidates.spanning import SpanningTrees
@@ -21,19 +21,17 @@ _FROM_STAGES = ("prepared", "candidates", "nbest", "choice", "arguments", "confi
 def write_predicates(rows: Iterable[Predicate], lexicon: Lexicon) -> None:
     """A lemma that the record gave stays as it was."""
     for row, writing in _with_writings(rows):
-        fields, token = row.fields, row.token
+        fields = row.fields
         fields.setdefault("lemma", row.headword)
         fields["kind"] = row.kind
         if row.roleset:
             fields["roleset"] = row.roleset
         if sense := lexicon.gloss(row).get("sense"):
             fields["sense"] = sense
-        if row.particle == token + 1:
-            fields.setdefault("spans", [[token, token + 2]])
-        elif row.particle >= 0:
-            fields.setdefault("spans", [[token, token + 1], [row.particle, row.particle + 1]])
+        if row.particle >= 0:
+            fields.setdefault("spans", spans_with(row.token, row.particle))
         if writing.offsets:
-            fields["characters"] = writing.characters(fields.get("spans") or [[token, token + 1]])
+            fields["characters"] = writing.characters(spans_with(row.token, row.particle))
         if is_auxiliary(row):
             fields["auxiliary"] = True
 
