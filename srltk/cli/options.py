@@ -119,6 +119,12 @@ shard = click.option(
 model = click.option(
     "-m", "--model", required=True, type=click.Path(), help="A model's file or folder."
 )
+model_or_ready = click.option(
+    "-m",
+    "--model",
+    type=click.Path(),
+    help="A model's file or folder.  [default: the one from 'srltk setup']",
+)
 settings_from = click.option(
     "-m", "--model", type=click.Path(), help="Do as was done to this model's training data."
 )

@@ -11,7 +11,7 @@ from srltk.display.marks import Mark, is_hidden, marks, why_not_drawn
 from srltk.formats.readable import marked_sentence
 from srltk.formats.records import Predicate, Record, detail, own_spans
 from srltk.formats.roles import CONTINUATION, PREDICATE
-from srltk.formats.writing import Writing
+from srltk.formats.writing import COLOUR_CODE, Writing
 from srltk.syntax.tree import Tree
 
 ERROR_SIGN = "✗"
@@ -48,7 +48,8 @@ def record_text(record: Record, *, colour: bool = False, tree: bool = False) -> 
 
 def _inert(text: str) -> str:
     """Text on one line, which a terminal will show and not obey."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], _LINE_BREAKS.sub(" ", text))
+    text = _LINE_BREAKS.sub(" ", COLOUR_CODE.sub("", text))
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def _label(mark: Mark) -> str:

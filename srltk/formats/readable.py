@@ -9,8 +9,10 @@ from srltk.formats.writing import COLOUR_CODE, Writing
 
 
 def is_clutter(predicate: Predicate) -> bool:
-    """An auxiliary, or a predicate that is known to have no arguments."""
-    return detail(predicate, "auxiliary") or predicate.get("arguments", predicate.get("gold")) == []
+    """An auxiliary, a predicate without arguments, or the "made" of "made a proposal"."""
+    arguments = predicate.get("arguments", predicate.get("gold"))
+    is_bare = arguments is not None and all(each["role"] == "AM-PRR" for each in arguments)
+    return is_bare or bool(detail(predicate, "auxiliary"))
 
 
 def worth_reading(record: Record) -> list[Predicate]:

@@ -86,7 +86,7 @@ def read_csv(paths: Iterable[FilePath], encoding: str = "utf-8") -> Iterator[Rec
         above: Row = {}
         for where, row in _numbered_rows(path, encoding):
             if not row["sentence"]:
-                own = {name: row.get(name, "") for name in ("role", "text", "first_token")}
+                own = {name: row[name] for name in ("role", "text", "first_token")}
                 row = above | own if not row["predicate"] else row | _about_sentence(above)
             with located(where):
                 key = row.get("id", "") + row.get("tree", "")
@@ -101,20 +101,25 @@ def _about_sentence(row: Row) -> Row:
 
 
 def _numbered_rows(path: FilePath, encoding: str) -> Iterator[tuple[str, Row]]:
-    name, lines = display_name(path), (line for _, line in read_lines(path, encoding))
-    first = next(lines, "")
+    name, lines = display_name(path), read_lines(path, encoding)
+    top, first = next((each for each in lines if "predicate" in each[1].lower()), (1, ""))
     csv.field_size_limit(MAX_LINE)
-    # Spreadsheets in many countries save with semicolons.
-    table = csv.reader(chain([first], lines), delimiter=max(",;\t", key=first.count))
-    header = [title.strip().lower() for title in next(table, [])]
+    separator = max(",;\t", key=first.count)  # spreadsheets in many countries save with semicolons
+    rest = (line for _, line in lines)
+    table = csv.reader(chain([first], rest), delimiter=separator, skipinitialspace=True)
+    header = ["_".join(title.lower().split()) for title in next(table, [])]
     if missing := [title for title in _NEEDED if title not in header]:
         raise InputError(
-            f"{name}:1: there is no column {', '.join(missing)}; "
+            f"{name}:{top}: there is no column {', '.join(missing)}; "
             "keep the header and the columns of 'srltk label --to csv'"
         )
-    for number, cells in enumerate(table, 2):
+    for number, cells in enumerate(table, top + 1):
+        if any(cells[len(header) :]):
+            raise InputError(f"{name}: row {number}: too many cells; has one lost its quotes?")
         cells = [cell[1:] if cell[:1] == "'" and _NOT_TEXT.match(cell) else cell for cell in cells]
         row = dict.fromkeys(header, "") | dict(zip(header, map(str.strip, cells), strict=False))
+        for title in ("first_token", "predicate_token"):  # pandas writes 2.0 if a cell is empty
+            row[title] = row.get(title, "").removesuffix(".0")
         if any(row.values()):
             yield f"{name}: row {number}", row
 
@@ -131,22 +136,22 @@ def _sentence(row: Row) -> Writing:
 
 
 def _add(writing: Writing, row: Row) -> None:
-    own = _spans(writing, row["predicate"], row.get("predicate_token", ""), "predicate_token")
+    own = _spans(writing, row["predicate"], row["predicate_token"], "predicate_token")
     predicates, token = writing.record["predicates"], own[0][0]
     if not (predicate := next((each for each in predicates if each["token"] == token), None)):
         predicates.append(predicate := {"token": token, "gold": []})
         predicates.sort(key=lambda each: each["token"])
-    if row.get("predicate_token") == str(token):  # or else they are those of a row that was copied
+    if row["predicate_token"] == str(token):  # or else they are those of a row that was copied
         lemma = row.get("lemma", "")
         lemma = lemma if own == [[token, token + 1]] else lemma.partition("_")[0]
-        kind = row.get("kind") if row.get("kind") in KINDS else ""
+        kind = typed if (typed := row.get("kind", "").lower()) in KINDS else ""
         given = {"lemma": lemma, "kind": kind, "gold_roleset": row.get("roleset")}
         predicate.update((name, value) for name, value in given.items() if value)
     if own != [[token, token + 1]]:
         predicate["gold_predicate_spans"] = own
     if row["role"] or row["text"]:
         role = _role(row["role"])
-        spans = _spans(writing, row["text"], row.get("first_token", ""), "first_token")
+        spans = _spans(writing, row["text"], row["first_token"], "first_token")
         if (argument := {"role": role, "spans": spans}) not in predicate["gold"]:
             predicate["gold"] = sorted([*predicate["gold"], argument], key=itemgetter("spans"))
 

@@ -8,7 +8,7 @@ from srltk.formats.records import Record
 from srltk.syntax.tree import FAILED_PARSE, escape, parse_tree, unescape
 
 Spans = Iterable[Sequence[int]]
-COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")  # as in a log or the output of grep
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")  # as in a log or the output of grep
 # What a tokeniser may have found where it wrote one of these.
 _RESPELT = {"``": '``|["“]', "''": "''|[\"”]", "`": "[`'‘]", "'": "['’]", "--": "--|[–—]"}
 _RESPELLING = re.compile(f"({'|'.join(_RESPELT)})")

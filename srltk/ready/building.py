@@ -76,13 +76,14 @@ def build(
 def read_training_file(path: FilePath, encoding: str = "utf-8") -> list[Record]:
     """Records, a corrected CSV file, or columns with their words filled in."""
     if file_name(os.fspath(path)).lower().endswith((".csv", ".tsv")):
-        return list(read_csv([path], encoding))
-    lines = () if is_release(path) else (line.strip() for _, line in read_lines(path, encoding))
-    if next(filter(None, lines), "").startswith("{"):
-        return read_annotated(path, encoding)
-    if records := list(read_conll2012([path], encoding)):
-        return records
-    raise InputError(f"{path}: there is nothing to learn from")
+        records = list(read_csv([path], encoding))
+    else:
+        lines = () if is_release(path) else (line.strip() for _, line in read_lines(path, encoding))
+        is_json = next(filter(None, lines), "").startswith("{")
+        records = read_annotated(path, encoding) if is_json else [*read_conll2012([path], encoding)]
+    if not records:
+        raise InputError(f"{path}: there is nothing to learn from")
+    return records
 
 
 def _installed(name: str) -> Parser:

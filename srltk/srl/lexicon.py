@@ -1,9 +1,10 @@
 """What the labeller knows about words: extracts from PropBank and NomBank, and the DEFREL nouns."""
 
+import re
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import orjson
@@ -14,6 +15,8 @@ from srltk.srl.batch import Predicate
 
 _FOR_FEATURES = ("morphology", "nomlex", "frames", "defrel")
 _WITHOUT_FRAME = {"A0": "doer", "A1": "thing affected", "AA": "causer"}
+_ASIDE = re.compile(r"^\w+: |^cf\.? |(?<=\S) +\((?:[^()]*,|not |no )[^()]*\)|^.* -- ")
+_JARGON = re.compile(r"logical subject|patient|theme|agent|ext")
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,11 @@ class Lexicon:
         if not self.rolesets:
             return ""
         role = head_role(role)
-        return MEANINGS.get(role) or gloss.get(role) or _WITHOUT_FRAME.get(role, "participant")
+        found = MEANINGS.get(role) or _brief(gloss.get(role, ""), 1)
+        return found or _WITHOUT_FRAME.get(role, "participant")
+
+    def sense(self, predicate: Predicate) -> str:
+        return _brief(self.gloss(predicate).get("sense", ""), 2)
 
     def with_defrel(self, training: Iterable[Predicate]) -> "Lexicon":
         """The nouns that are their own argument somewhere, as a teacher is the one who teaches."""
@@ -63,6 +70,14 @@ class Lexicon:
 
     def only(self, names: Iterable[str]) -> "Lexicon":
         return Lexicon(**{name: self.tables()[name] for name in names})
+
+
+@lru_cache(maxsize=2**14)
+def _brief(description: str, most: int) -> str:
+    """The frames were written for annotators: "Logical subject, patient, thing falling"."""
+    text = re.sub(r"\barg ?(?=\d)", "A", _ASIDE.sub("", description.lower()))
+    parts = re.split(r"[,;] +(?![^(]*\))", text.replace("benefactive", "beneficiary"))
+    return ", ".join(([part for part in parts if not _JARGON.fullmatch(part)] or parts)[:most])
 
 
 def build_lexicon(releases: Iterable[FilePath]) -> Lexicon:

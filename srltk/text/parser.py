@@ -95,11 +95,12 @@ class Parser(NamedTuple):
             if not respelt.text:
                 return "no words"
             doc = nlp.tokenizer(respelt.text)
-            offsets = [
+            sources = [
                 (respelt.starts[at], respelt.ends[at + length - 1])
                 for at, length in doc.to_array(["IDX", "LENGTH"]).tolist()
             ]
-            owners = list(range(len(doc)))
+            places = {source: place for place, source in enumerate(dict.fromkeys(sources))}
+            offsets, owners = list(places), [places[source] for source in sources]
         _mark_starts(doc, _sentence_starts(doc, owners) if piece.line is None else [-1] * len(doc))
         return _Tokenized(doc, offsets, owners)
 

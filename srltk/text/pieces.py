@@ -17,6 +17,8 @@ ITEM_MARK = r"(?:[-*+•◦▪‣·–]|\#{1,6}|\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z
 _TEXT_FILES = (".txt", ".text", ".md", ".markdown", ".rst")
 _RECORD_OR_TREE = re.compile(r'\s*(\{\s*"|\([A-Z1]*\s*\([A-Z])')
 _ITEM = re.compile(ITEM_MARK)
+_FIRST_ITEM = re.compile(r"1[.)][ \t]+[A-Z]")
+_CELL = re.compile(r"\|[-:|\s]*[^|]*(?:\|[|\s]*\Z)?")
 _WHOLE_LINE = re.compile(r"#{1,6} |\||[-=*_~]{3,}$|(?:From|To|Cc|Date|Sent|Subject): ")
 _UNFINISHED = re.compile(
     r"(?:[,(]|\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|that|Mrs?\.|Ms\.|Dr\.))$"
@@ -78,8 +80,10 @@ def _pieces(document: str, lines: Iterable[str], by_line: bool) -> Iterator[Piec
                 yield Piece(document, part, start + cut)
             cut += len(part)
         start, text = start + cut, text[cut:]
-        if _ends_block(text, above, line, below):
-            if not text.isspace():
+        if not below or _ends_block(text, above, line, below):
+            if text.startswith("|"):
+                yield from (Piece(document, m[0], start + m.start()) for m in _CELL.finditer(text))
+            elif not text.isspace():
                 yield Piece(document, text, start)
             start, text = start + len(text), ""
         above = line
@@ -90,10 +94,10 @@ def _ends_block(block: str, above: str, line: str, below: str) -> bool:
     width = max(len(above), len(line), len(below), _WRAP_WIDTHS[0])
     length = len(line.rstrip())
     line, below = line.lstrip("> \t").strip(), below.lstrip("> \t").strip()
-    if not line or not below:
+    if block.lstrip().startswith(CODE_FENCE):  # one alone before a gap closes a very long block
+        return block.count(CODE_FENCE) > 1 or (block.strip() == CODE_FENCE and not below)
+    if not line or not below or _FIRST_ITEM.match(below):
         return True
-    if block.lstrip().startswith(CODE_FENCE):
-        return block.count(CODE_FENCE) > 1
     if _WHOLE_LINE.match(line) or _WHOLE_LINE.match(below) or below.startswith(CODE_FENCE):
         return True
     had_room = length + len(below.split(maxsplit=1)[0]) < 0.8 * width or length > _WRAP_WIDTHS[1]

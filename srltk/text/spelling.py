@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -23,7 +24,7 @@ _PLAIN = str.maketrans(
 )
 _MARKUP = re.compile(
     rf"\A[>\s]*{ITEM_MARK}(?:\[[ x]\] )?|^[> ]*>|\*\*|(?<![\w*])\*(?=\w)|(?<=[\w.!?])\*(?!\w)"
-    r"|\[(?=[^][]+\]\(\S+\))|\]\([^\s)]+\)",
+    r"|\A\|[|\s]*|\|(?=\s*\Z)|\[(?=[^][]+\]\(\S+\))|\]\([^\s)]+\)",
     re.MULTILINE,
 )
 _EXTENSIONS = (
@@ -46,6 +47,19 @@ CODE = re.compile(
 )
 EMOJI = re.compile(
     "[\u2600-\u27bf\u2b50\U0001f000-\U0001faff][\u2600-\u27bf\U0001f000-\U0001faff\u200d\ufe0f]*"
+)
+# The pipelines saw few commands, and take "Install" or "Use" for a noun unless "Please" precedes.
+# The second kind of word often is one ("Press reports say"), so it needs an object's first word.
+_COMMAND = re.compile(
+    r"""(?:\A|(?<=[.!?:]\ ))(?:
+        (?:Add|Attach|Bake|Choose|Click|Configure|Create|Delete|Disable|Edit|Enable|Enter|Insert
+          |Install|Preheat|Remove|Rename|Replace|Restart|Select(?!\ Committee)|Stir|Uninstall|Verify
+        )(?=\ (?!(?:of|is|was|are|were|has|can|will|may)\b))
+      | (?:Build|Call|Change|Check|Close|Copy|Download|Email|Export|Heat|Import|Launch|Load|Mix|Move
+          |Open|Pass|Place|Press|Print|Review|Run|Save|Set|Start|Tap|Test|Type|Update|Upload|Use
+        )(?=\ (?:Acme|the|an?|your|this|these|all|each|any|it|them|Enter|OK)\b)
+    )""",
+    re.VERBOSE,
 )
 _RESPELLINGS = [
     (_MARKUP, ""),
@@ -81,13 +95,15 @@ class Respelt:
         self.text = plain(self.text)
         for pattern, new in _RESPELLINGS:
             self._respell(pattern, new)
+        self._respell(_COMMAND, lambda match: f"Please {match[0].lower()}")
 
-    def _respell(self, pattern: re.Pattern[str], new: str) -> None:
+    def _respell(self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]) -> None:
         for match in reversed([*pattern.finditer(self.text)]):
             start, end = match.span()
-            self.text = self.text[:start] + new + self.text[end:]
-            self.starts[start:end] = [self.starts[start]] * len(new)
-            self.ends[start:end] = [self.ends[end - 1]] * len(new)
+            text = new if isinstance(new, str) else new(match)
+            self.text = self.text[:start] + text + self.text[end:]
+            self.starts[start:end] = [self.starts[start]] * len(text)
+            self.ends[start:end] = [self.ends[end - 1]] * len(text)
 
 
 def doc_of_words(nlp: "Language", words: list[str]) -> tuple["Doc", list[int]]:

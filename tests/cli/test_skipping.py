@@ -65,7 +65,8 @@ def test_tags_of_another_kind_are_reported_once(model, run):
 
 def test_a_training_file_without_annotation_is_named(tmp_path):
     (tmp_path / "good").write_text(TRAIN)
-    (tmp_path / "bare").write_text(lines([{"tree": PAUL}]))
+    skipped = records(TRAIN)[0] | {"skipped_because": "too long"}
+    (tmp_path / "bare").write_text(lines([{"tree": PAUL}, skipped]))
     with pytest.raises(InputError, match="bare: nothing to learn from"):
         srltk("train", tmp_path / "good", tmp_path / "bare", "-o", tmp_path / "model")
 

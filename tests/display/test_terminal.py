@@ -42,9 +42,9 @@ def test_colour_is_for_terminals(monkeypatch):
 
 def test_words_cannot_command_the_terminal():
     odd = record(arguments=[argument("\x1b[2J", (0, 1))], lemma="\x00")
-    odd |= {"id": "\x07", "words": ["\x1b[31m", "a\nb", "(", "東京", "x"]}
+    odd |= {"id": "\x07", "words": ["\x1b[31m\x1b[9A", "a\nb", "(", "東京", "x"]}
     text = record_text(odd, tree=True)
-    assert text.startswith("\\x07  \\x1b[31m a b ( 東京 x\n")
+    assert text.startswith("\\x07  \\x1b[9A a b ( 東京 x\n")
     assert text.replace("\n", "").isprintable()
 
 

@@ -93,8 +93,10 @@ def test_a_slip_is_named_with_its_row(edit, message):
         gold([first, second | edit])
 
 
-@pytest.mark.parametrize("word", ["=1+1", "@cmd", "-2+3", "+x", "'=a"])
-def test_text_is_never_a_formula(word):
+@pytest.mark.parametrize(
+    "word", ["=1+1", "@cmd", "-2+3", "+x", "'=a", "4-March", "3.50", "007", "true"]
+)
+def test_text_is_never_a_formula_a_number_or_a_date(word):
     answer = [{"role": "A1", "spans": [[0, 1]]}]
     record = {
         "id": word,
@@ -104,6 +106,18 @@ def test_text_is_never_a_formula(word):
     [row] = rows_of(record)
     assert row["id"] == row["text"] == f"'{word}"
     assert gold([row]) == answer
+
+
+def test_a_table_may_have_a_title_and_numbers_as_pandas_writes_them():
+    rows = [row | {"first_token": f"{row['first_token']}.0"} for row in rows_of(ANSWER)]
+    [verb] = predicates(pipe(f"Checked in May\n\n{saved(rows)}", "convert --from csv"))
+    assert verb["gold"] == ANSWER["predicates"][0]["arguments"]
+
+
+def test_lost_quotes_are_named():
+    text = saved([rows_of(ANSWER)[0] | {"sense": "take, lift"}]).replace('"', "")
+    with pytest.raises(InputError, match=r"row 2: .*lost its quotes"):
+        pipe(text, "convert --from csv")
 
 
 def test_shards_join_into_one_table():

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from srltk.formats.roles import is_core
+from srltk.srl.lexicon import Lexicon
 from support.commands import TEST, TRAIN, lines, model, pipe, predicates, records, srltk  # noqa: F401
 
 FRAMES = """<frameset>
@@ -72,6 +73,40 @@ def test_meanings_come_from_the_frames(framed, model):
     assert [a["meaning"] for a in verb["arguments"]] == ["giver", "thing given", "time"]
     assert 0 < verb["confidence"] <= 1
     assert "meaning" not in pipe(HANDED.format(ESSAY), f"label -m {model}")
+
+
+@pytest.mark.parametrize(
+    ("described", "meaning"),
+    [
+        ("Logical subject, patient, thing falling", "thing falling"),
+        ("attribute of arg1 (not a VP node)", "attribute of A1"),
+        ("(cause of) fear", "(cause of) fear"),
+        ("agent", "agent"),
+        ("", "thing affected"),
+    ],
+)
+def test_a_meaning_is_brief(described, meaning):
+    assert Lexicon(rolesets={"verb a.01": {}}).meaning({"A1": described}, "R-A1") == meaning
+
+
+def test_a_light_verb_is_shown_only_with_its_noun():
+    verb = {"token": 0, "arguments": [{"role": "AM-PRR", "spans": [[1, 2]]}]}
+    noun = {"token": 1, "arguments": [{"role": "AM-LVB", "spans": [[0, 1]]}]}
+    record = {"tree": "(VP (VB Take) (NN care))", "predicates": [verb, noun]}
+    assert pipe(lines([record]), "convert --to readable") == "[AM-LVB Take] [V care]\n"
+
+
+@pytest.mark.parametrize("own", ["mine", 3, None, [[0, 4]], [[0, 1]] * 5, {"a": 1}])
+def test_a_users_own_fields_are_not_taken_for_ours(model, own):
+    plain = {"tree": HANDED.format(ESSAY), "predicates": [{"token": 1}]}
+    mine = dict.fromkeys(["spans", "sense", "auxiliary", "start"], own)
+    given = plain | dict.fromkeys(["text", "start", "offsets", "dependencies"], own)
+    given["predicates"] = [{"token": 1, "confidence": own, "roleset": own, **mine}]
+    assert records(pipe(lines([given]), "convert")) == [given]
+    answers = [pipe(lines([each]), f"label -m {model}") for each in (given, plain)]
+    assert mine.items() <= predicates(answers[0])[0].items()
+    for command in ("convert --to readable", "convert --to props", "convert --to bio", "show"):
+        assert pipe(answers[0], command) == pipe(answers[1], command)
 
 
 def test_an_adjective_finds_its_frame(frames):

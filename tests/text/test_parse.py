@@ -204,3 +204,11 @@ def test_what_is_missing_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(pipeline, "find_spec", lambda _: None)
     with pytest.raises(InputError, match=r"pip install 'srltk\[text\]'"):
         Parser("any").load()
+
+
+def test_commands_are_verbs_and_keep_their_words(parser):
+    text = "Edit config.yaml to set the port. \x1b[1mInstall\x1b[0m dependencies."
+    first, second = records(srltk("parse", "-j1", "--split", "--parser", parser, stdin=text))
+    assert first["words"][:2] == ["Edit", "config.yaml"]
+    assert "(VB Edit)" in first["tree"]
+    assert "(VP (VB Install) (NP (NNS dependencies)))" in second["tree"]

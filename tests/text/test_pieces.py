@@ -24,6 +24,10 @@ FULL = "The committee met on Monday and agreed to ask its chairman, Peter"
         ["Dear Ann,\n", "Thanks for writing."],
         ["From: Ann\n", "Subject: the budget\n", "see below"],
         ["```\nif x:\n  Y\n```\n", "then run it"],
+        ["```sh\nmake\n\nrm x\n```\n", "Run it."],
+        ["```sh\nnever closed\n\n"],
+        [f"{FULL}\n", "1. The minutes were read."],
+        ["| It ran ", "| | It won |\n", "|---|:-:|\n"],
         [f"{FULL} {FULL}\n", f"{FULL} {FULL}\n"],
     ],
 )
@@ -33,7 +37,20 @@ def test_text_is_cut_where_its_writer_ended_a_line(blocks):
 
 def test_pieces_are_small_and_hold_all_the_text():
     rng = random.Random(0)
-    bits = ["It ran. ", "so ", "\n", "\r\n", "\r", "\n\n", "- ", "```", "é", "x" * 7000, " " * 7000]
+    bits = [
+        "It ran. ",
+        "so ",
+        "\n",
+        "\r\n",
+        "\r",
+        "\n\n",
+        "- ",
+        "```",
+        "|",
+        "é",
+        "x" * 7000,
+        " " * 7000,
+    ]
     for _ in range(200):
         text = "".join(rng.choices(bits, k=rng.randrange(30)))
         pieces = list(pieces_of(text, "doc"))
@@ -86,9 +103,12 @@ def test_what_is_not_text_is_refused(tmp_path, content, message):
         ("2. Fix **all** of *it*, see [this](a/b).", "Fix all of it, see this."),
         (
             "Run `make test`, go.py or f_x() at http://a.example/b.",
-            "Run Acme, Acme or Acme at Acme.",
+            "Please run Acme, Acme or Acme at Acme.",
         ),
         ("Re-read the well-known e-mail", "Reread the well-known email"),
+        ("It fa\x1b[1;31miled\x1b[m\x1b[K.", "It failed."),
+        ("Install it. Use `make`.", "Please install it. Please use Acme."),
+        ("Use of it fell. Press reports differ.", "Use of it fell. Press reports differ."),
         ("Done👍🏽now", "Done :) now"),
         (
             "``Yes,'' she said--and `a' or `b' and/or 3.5",

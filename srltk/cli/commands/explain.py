@@ -12,6 +12,7 @@ from srltk.cli import options, svmlight_options
 from srltk.formats.archive import holds_labeller
 from srltk.formats.files import write_items
 from srltk.formats.sentences import read_sentences
+from srltk.ready.home import ready_model
 from srltk.runtime.errors import InputError
 from srltk.srl.model import Model
 
@@ -26,7 +27,7 @@ def _span(_: click.Context, __: click.Parameter, text: str | None) -> list[int] 
 
 
 @click.command()
-@options.model
+@options.model_or_ready
 @click.argument("given", required=False, metavar="[TREE | LINE | RECORDS]")
 @click.option("--id", "name", help="The record to explain.  [default: the first]")
 @click.option("--predicate", "token", type=int, help="Its predicate's token.  [default: the first]")
@@ -52,7 +53,7 @@ def _span(_: click.Context, __: click.Parameter, text: str | None) -> list[int] 
 @options.encoding
 @options.output
 def command(
-    model: str,
+    model: str | None,
     given: str | None,
     classes: tuple[str, ...],
     top: int,
@@ -82,6 +83,7 @@ def command(
     """
     from srltk.srl.explaining import account_for, explanations
 
+    model = model or str(ready_model())
     is_typed = bool(given and re.search("[(|:]", given) and not os.path.exists(given))
     answer = ""
     reranking: list[Titled] = []

@@ -19,12 +19,7 @@ from srltk.srl.stages import label
 
 
 @click.command()
-@click.option(
-    "-m",
-    "--model",
-    type=click.Path(),
-    help="A model's file or folder.  [default: the one from 'srltk setup']",
-)
+@options.model_or_ready
 @click.option(
     "--from",
     "source",

@@ -20,7 +20,8 @@ def read_annotated(path: FilePath, encoding: str = "utf-8") -> list[Record]:
         records.append(record := parse_record(where, line))
         with located(where):
             check_size(parse_tree(record["tree"]), len(record.get("predicates", ())))
-    if not any(each.get("gold") for record in records for each in record.get("predicates", ())):
+    usable = (record for record in records if "skipped_because" not in record)
+    if not any(each.get("gold") for record in usable for each in record.get("predicates", ())):
         name = display_name(path)
         raise InputError(f'{name}: nothing to learn from: it is empty, or has no "gold" arguments')
     return records

@@ -26,7 +26,7 @@ def write_predicates(rows: Iterable[Predicate], lexicon: Lexicon) -> None:
         fields["kind"] = row.kind
         if row.roleset:
             fields["roleset"] = row.roleset
-        if sense := lexicon.gloss(row).get("sense"):
+        if sense := lexicon.sense(row):
             fields["sense"] = sense
         if row.particle >= 0:
             fields.setdefault("spans", spans_with(row.token, row.particle))
