@@ -53,18 +53,18 @@ class KernelParameters:
     """A tree kernel plus a vector kernel, of whichever the examples have. None leaves one out."""
 
     kernel: str | None = "sst"
-    decay: float = 0.4  # λ
-    mu: float = 0.4
-    terminal_factor: float = 1.0
+    decay: float = TreeSettings.decay  # λ
+    mu: float = TreeSettings.mu
+    terminal_factor: float = TreeSettings.terminal
     smoothing: float = TreeSettings.smoothing
     word_vectors: FilePath | None = None
     tree_pairing: str = "sequence"
-    tree_weight: float = 1.0
+    tree_weight: float = TreeSettings.weight
     vector_kernel: str | None = "polynomial"
-    degree: int = 3
-    scale: float = 1.0
-    constant: float = 1.0
-    gamma: float = 1.0
+    degree: int = VectorSettings.degree
+    scale: float = VectorSettings.scale
+    constant: float = VectorSettings.constant
+    gamma: float = VectorSettings.gamma
     vector_pairing: str = "sequence"
     product: bool = False
     normalise: bool = True

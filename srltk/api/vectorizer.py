@@ -41,7 +41,7 @@ class FragmentVectorizer(TransformerMixin, BaseEstimator):
     """
 
     kernel: str = "sst"
-    decay: float = 0.4
+    decay: float = KernelParameters.decay
     normalise: bool = True
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -55,11 +55,10 @@ class FragmentVectorizer(TransformerMixin, BaseEstimator):
         if not len(trees):
             raise ValueError("there are no trees to fit")
         self.trees_, self.settings_ = trees, KernelParameters(**self.get_params())._settings(trees)
-        self.fragments_: FragmentClasses | None = None
         try:
-            roots = trees.roots[trees.roots != EMPTY]
-            self.fragments_ = FragmentClasses(self._kernel(trees), roots)
-            return self._by_fragment(self.fragments_, trees, learn=True)
+            fragments = FragmentClasses(self._kernel(trees), trees.real_roots)
+            self.fragments_: FragmentClasses | None = fragments
+            return self._by_fragment(fragments, trees, learn=True)
         except NoExplicitForm:
             if self.kernel == "st":
                 raise ValueError(_NO_FRAGMENTS) from None
@@ -84,7 +83,7 @@ class FragmentVectorizer(TransformerMixin, BaseEstimator):
 
     def _kernel(self, trees: Examples) -> TreeKernel:
         assert self.settings_.trees
-        return TreeKernel(trees.forest, self.settings_.trees, trees.roots[trees.roots != EMPTY])
+        return TreeKernel(trees.forest, self.settings_.trees, trees.real_roots)
 
     def _by_fragment(
         self, fragments: FragmentClasses, trees: Examples, learn: bool = False

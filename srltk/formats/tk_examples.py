@@ -4,7 +4,7 @@
     forest  = "|BT|" [tree] {"|BT|" [tree]} "|ET|"
     vectors = {index:value} {"|BV|" {index:value}} ["|EV|" anything]
 
-Trees are only located here; `kernels.forest` reads them.
+Trees are only located here; `kernels.forests` reads them.
 """
 
 import codecs

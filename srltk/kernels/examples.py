@@ -37,6 +37,11 @@ class Examples:
     def __len__(self) -> int:
         return len(self.tree_starts) - 1
 
+    @property
+    def real_roots(self) -> Ints:
+        """Those of the trees that are not empty."""
+        return self.roots[self.roots != EMPTY]
+
     @staticmethod
     def of_dag(dag: Dag, roots: Ints, vectors: Sparse | None = None) -> "Examples":
         """Examples of one tree each, which is a node of the DAG, and perhaps of one vector."""

@@ -86,7 +86,7 @@ def _item_kernel(term: TermSettings, examples: Examples) -> Kernel:
     if isinstance(term, TreeSettings):
         from srltk.kernels.trees.kernel import TreeKernel
 
-        return TreeKernel(examples.forest, term, examples.roots[examples.roots != EMPTY])
+        return TreeKernel(examples.forest, term, examples.real_roots)
     from srltk.kernels.vectors.kernel import vector_kernel
 
     return vector_kernel(vectors_for(term, examples), term)

@@ -9,7 +9,6 @@ from srltk.kernels.algebra import Mapped, Sum
 from srltk.kernels.base import Kernel
 from srltk.kernels.examples import Examples
 from srltk.kernels.forests.listing import subtree_text
-from srltk.kernels.forests.nodes import EMPTY
 from srltk.kernels.pairing import build_kernel, vectors_for
 from srltk.kernels.settings import KernelSettings, VectorSettings
 from srltk.kernels.sparse import Sparse
@@ -177,7 +176,7 @@ def extremes(terms: list[Term], most: int) -> list[Term]:
 
 
 def _example_text(example: Examples, names: Mapping[int, str]) -> str:
-    trees = [subtree_text(example.forest, root) for root in example.roots.tolist() if root != EMPTY]
+    trees = [subtree_text(example.forest, root) for root in example.real_roots.tolist()]
     _, indices, values = example.vectors
     pairs = [f"{names.get(i, i)}:{v:.6g}" for i, v in zip(indices.tolist(), values, strict=True)]
     return " ".join(trees + pairs[:_SHOWN_PAIRS] + ["..."] * (len(pairs) > _SHOWN_PAIRS))
