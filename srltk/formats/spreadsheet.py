@@ -16,7 +16,7 @@ from srltk.formats.files import FilePath, display_name, read_lines
 from srltk.formats.readable import worth_reading
 from srltk.formats.records import KINDS, Predicate, Record, check_record, detail
 from srltk.formats.roles import MEANINGS, REFERENCE, normal_role
-from srltk.formats.writing import Writing
+from srltk.formats.writing import COLOUR_CODE, Writing
 from srltk.runtime.errors import MAX_LINE, InputError, located
 from srltk.syntax.tree import straightened
 
@@ -69,7 +69,7 @@ def _rows(writing: Writing, predicate: Predicate) -> Iterator[Record]:
 
 
 def _cell(value: object) -> str:
-    text = " ".join(str("" if value is None else value).split())
+    text = " ".join(COLOUR_CODE.sub("", "" if value is None else str(value)).split())
     return f"'{text}" if type(value) not in (int, float) and _NOT_TEXT.match(text) else text
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srltk.formats.readable import readable_line
+from srltk.formats.readable import is_clutter, readable_line
 from srltk.formats.records import Record
 from srltk.formats.writing import Writing
 from srltk.learn.explanation import Explainer, Explanation, Term, as_linear_svm, extremes
@@ -21,12 +21,11 @@ from srltk.srl.features.sets import NEIGHBOUR_FEATURES, feature
 from srltk.srl.features.vectors import spellings
 from srltk.srl.local.model import LocalModel, described, examples_of, features_in
 from srltk.srl.model import Model
-from srltk.srl.predicates.finding import is_auxiliary
 from srltk.srl.records.reading import name_of
 from srltk.srl.rerank.features import DESCRIPTIONS, REAL_FEATURES
 from srltk.srl.rerank.reranker import Reranker, flat_features
 from srltk.srl.search.arguments import arguments_of
-from srltk.srl.stages import find_predicates
+from srltk.srl.stages import find_predicates, label
 
 _NAME = re.compile(r"(?:^|(?<= ))([\w&-]+)=")
 _MOST_COMPARED = 200
@@ -66,7 +65,7 @@ def explanations(
             functions = [*dict.fromkeys([*final, int(explainer.scores[: len(labels)].argmax())])]
         if wanted and name not in wanted:
             functions = []
-        for function in [at for at, label in enumerate(labels) if label in wanted] or functions:
+        for function in [at for at, each in enumerate(labels) if each in wanted] or functions:
             title = f"{name} {labels[function]}".strip()
             yield Titled(title, words, explainer.explain(function, most))
 
@@ -191,9 +190,10 @@ def _chosen(
     record = next((r for r in records if name is None or str(r.get("id")) == name), None)
     if record is None:
         raise InputError("there are no records" if name is None else f"there is no record {name}")
+    label(model, [record])
     predicates = find_predicates(model, [record])
-    for predicate in predicates:
-        if token == predicate.token or (token is None and not is_auxiliary(predicate)):
+    for predicate in sorted(predicates, key=lambda each: is_clutter(each.fields)):
+        if token in (None, predicate.token):
             return predicate
     tokens = " ".join(str(predicate.token) for predicate in predicates) or "none"
     raise InputError(f"{name_of(record)} has no such predicate; its predicates' tokens: {tokens}")

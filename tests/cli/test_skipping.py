@@ -81,6 +81,7 @@ def test_roles_have_one_spelling_in_records():
     [
         "label -m m --to props --keep-nbest",
         "label -m m --parser x",
+        "label -m m --from text --skip-bad",
         "nbest-viterbi --structure PAS",
         "nbest-viterbi --margin nan",
         "nbest-viterbi -m m -n 3",

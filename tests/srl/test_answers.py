@@ -176,6 +176,12 @@ def test_auxiliaries_and_bare_predicates_do_not_clutter_readable(model):
     assert pipe(text, f"label -m {model} --to readable") == "[A0 She] has [V left]\n"
 
 
+def test_explain_starts_with_a_predicate_that_is_worth_reading(model):
+    tree = "(S (NP (PRP She)) (VP (VBZ has) (VP (VBN left))))"
+    text = lines([{"tree": tree, "predicates": [{"token": 1}, {"token": 2}]}])
+    assert pipe(text, f"explain -m {model} -").startswith("[A0 She] has [V left]\n")
+
+
 def test_the_least_confident_sentences_come_first(model):
     labelled = pipe(TEST, f"label -m {model}")
 

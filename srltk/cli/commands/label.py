@@ -59,6 +59,8 @@ def command(
         options.refuse_unused(f"with --to {to}", "--keep-nbest")
     if source == "parsed":
         options.refuse_unused("without --from text or lines", "--parser")
+    else:
+        options.refuse_unused("on text, whose bad sentences are always passed on", "--skip-bad")
     path = model or ready_model()
     inputs = stream["files"] if source != "parsed" else []
     options.refuse_overwriting(stream["output"], [str(model_file(path)), *inputs])
