@@ -8,7 +8,7 @@ from srltk.formats.files import write_items
 from srltk.runtime.messages import note, progress
 from srltk.runtime.sharding import Shard, take_shard
 from srltk.runtime.workers import LOCAL, Workers
-from srltk.text.job import Job, Result
+from srltk.text.conversion import Conversion, Result
 from srltk.text.parser import Parser
 from srltk.text.pipeline import DEFAULT_PARSER
 from srltk.text.relation_trees import RELATION_TREES
@@ -68,15 +68,17 @@ def command(
         options.refuse_unused(f"with --from {source}", "--split")
     if source in ("jsonl", "conllu"):
         options.refuse_unused(f"with --from {source}", "--tokenized")
-    job = Job(Parser(parser, tokenized), source or ("text" if split else "lines"), to)
+    conversion = Conversion(Parser(parser, tokenized), source or ("text" if split else "lines"), to)
     if shard or (source, to) != ("jsonl", "jsonl"):
         options.refuse_overwriting(output, files)
-    if not job.uses_parser:
+    if not conversion.uses_parser:
         options.refuse_unused(f"from CoNLL-U to {to}", "--parser")
     elif workers is LOCAL:
-        job.parser.load()
-    batches = job.batches(take_shard(job.items(files, encoding), shard))
-    results = (result for results in workers.map(Job.run, job, batches) for result in results)
+        conversion.parser.load()
+    batches = conversion.batches(take_shard(conversion.items(files, encoding), shard))
+    results = (
+        result for results in workers.map(Conversion.run, conversion, batches) for result in results
+    )
     write_items(output, _noting_skips(progress(results, "parsing", "sentences")))
 
 

@@ -14,7 +14,7 @@ Item = tuple[Any, ...]  # plain, so that it can wait on disk for its shard
 Result = tuple[bytes, str | None]  # a sentence's output, and why it was skipped
 
 
-class Job(NamedTuple):
+class Conversion(NamedTuple):
     parser: Parser
     source: str
     to: str
