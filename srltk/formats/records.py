@@ -16,7 +16,12 @@ Record = dict[str, Any]
 Predicate = dict[str, Any]
 Argument = dict[str, Any]
 KINDS = ("verb", "noun", "adjective", "other")
-_DETAILS = {"roleset": [str], "sense": [str], "confidence": [int, float], "auxiliary": [bool]}
+_DETAILS: dict[str, list[type]] = {
+    "roleset": [str],
+    "sense": [str],
+    "confidence": [int, float],
+    "auxiliary": [bool],
+}
 _CUT_OFF = "the input is cut off inside a record; did the stage before this one fail?"
 
 

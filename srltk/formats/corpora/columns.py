@@ -126,7 +126,7 @@ def write_columns(
 def arguments_of(predicate: Predicate) -> list[Argument]:
     """``V``, then the system's answer if there is one, or else the annotation."""
     own = own_spans(predicate, gold="arguments" not in predicate)
-    arguments = predicate.get("arguments", predicate.get("gold", []))
+    arguments = predicate.get("arguments", predicate.get("gold")) or []
     return [{"role": PREDICATE, "spans": own}, *arguments]
 
 
