@@ -48,7 +48,7 @@ def measure_peer(program, arguments, folder):
 def measure_ours(command, **streams):
     """The median of three runs if they are short, after one that may have had to compile."""
     first = measure(command, **streams)
-    if first.seconds > 30:
+    if first.seconds > 20:
         return first
     return sorted(measure(command, **streams) for _ in range(3))[1]
 

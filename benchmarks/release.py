@@ -1,6 +1,5 @@
 """The labeller beside an earlier release of itself, each with the models that it trains."""
 
-import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -27,8 +26,10 @@ class Side(NamedTuple):
     inputs: object
 
     def train(self, records, *options):
-        command = ["train", self.inputs[records], *options, "-o", self.model(records, *options)]
-        return measure([self.programs / "srltk", *command])
+        """After a few sentences, so that nothing is left to compile."""
+        command = [self.programs / "srltk", "train", *options, "-o", self.model(records, *options)]
+        measure([*command, self.inputs[f"{records.partition('.')[0]}.200"]])
+        return measure([*command, self.inputs[records]])
 
     def model(self, records, *options):
         return self.inputs.folder / "-".join([self.name, records, *map(_stem, options)])
@@ -77,16 +78,14 @@ def rows(inputs, release, wanted):
         "`label`, those 12,542": lambda side: side.label("ewt.train"),
         "The same as a pipe of six stages": lambda side: side.pipe("ewt.train"),
         "`Labeller.label`, one bare tree": lambda side: side.one_at_a_time("ewt.train", "ewt.dev"),
-        "`label`, ten times the input": lambda side: side.label("ewt.train", text="ewt.tenfold"),
     }
     for name, settings in recipes.items():
         work[f"`train`, {name}"] = lambda side, settings=settings: side.train(*settings)
         work[f"`label`, {name}"] = lambda side, settings=settings: side.label(*settings)
-    for number, name in enumerate(filter(wanted, work)):
-        for side in sides if not number else ():
-            subprocess.run(
-                [side.programs / "srltk", "demo"], capture_output=True, check=True
-            )  # compiles
+    for name in filter(wanted, work):
         now, then = map(work[name], sides)
         cells = [(seconds(cost.seconds), f"{cost.megabytes:,.0f}") for cost in (now, then)]
         yield [name, *cells[0], *cells[1], f"**{then.seconds / now.seconds:.1f}x**"]
+    if wanted(name := "`label`, ten times the 12,542"):
+        now = sides[0].label("ewt.train", text="ewt.tenfold")
+        yield [name, seconds(now.seconds), f"{now.megabytes:,.0f}", "not run", "", ""]

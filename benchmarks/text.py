@@ -37,9 +37,9 @@ BERT_SHARE = 100  # it is timed on one sentence in this many
 def rows(inputs, torch_python):
     """Whole processes on EWT's training sentences, one to a line."""
     records = list(read_records([inputs["ewt.train"]]))
-    lines, tenfold = inputs.folder / "ewt.lines", inputs.folder / "ewt.lines.tenfold"
+    lines, threefold = inputs.folder / "ewt.lines", inputs.folder / "ewt.lines.threefold"
     lines.write_text("".join(f"{' '.join(words_of(record))}\n" for record in records))
-    tenfold.write_text(lines.read_text() * 10)
+    threefold.write_text(lines.read_text() * 3)
     words, parser = len(lines.read_text().split()), Labeller.load().model.parser
 
     def row(name, cost, times=1):
@@ -52,7 +52,7 @@ def rows(inputs, torch_python):
     label = ["srltk", "label", "--from", "lines"]
     yield row("`label --from lines`, one core", measure([*label, "-j1", lines]))
     yield row("The same, two cores", measure_ours([*label, "-j2", lines]))
-    yield row("The same, ten times the input", measure([*label, "-j2", tenfold]), 10)
+    yield row("The same, three times the input", measure([*label, "-j2", threefold]), 3)
     if torch_python:
         lengths = [
             len(words_of(record))
