@@ -40,6 +40,7 @@ class Labeller:
         `parser` is a spaCy pipeline's name or folder, to use for text instead of the model's own.
         """
         model = Model.load_labeller(ready_model() if path is None else path)
+        model.warm_up()
         return Labeller(replace(model, parser=parser or model.parser))
 
     def label_text(self, texts: str | Iterable[str], *, by_line: bool = False) -> list[Record]:
