@@ -58,6 +58,7 @@ def test_examples_run(page, tmp_path):
 
 def test_the_kernel_examples_run(parser, tmp_path):
     text = (ROOT / "docs/kernels.md").read_text(encoding="utf-8")
+    text = text.replace("en_core_web_md", f"'{parser}'")
     printed = run_examples(
         text.replace("srltk parse", f"srltk parse --parser '{parser}'"), tmp_path
     )
