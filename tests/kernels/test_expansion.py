@@ -103,3 +103,11 @@ def test_scores_do_not_depend_on_the_other_inputs_or_on_pickling():
     assert len(pickle.dumps(svm)) < 1.1 * size
     svm = pickle.loads(pickle.dumps(svm))
     assert (together == [svm.scores(inputs.take(np.array([at])))[0] for at in range(30)]).all()
+
+
+def test_a_trie_that_would_meet_too_many_rows_leaves_them_to_the_kernel(monkeypatch):
+    monkeypatch.setattr(trie, "_STEPS_PER_NODE", 0)
+    assert_predicts_as_the_kernel(KernelSettings.of(SST), examples(300, 0), examples(60, 1))
+    monkeypatch.setattr(Expansion, "_by_kernel", None)
+    with pytest.raises(TypeError):
+        assert_predicts_as_the_kernel(KernelSettings.of(SST), examples(300, 0), examples(60, 1))

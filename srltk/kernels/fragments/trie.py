@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from srltk.kernels.base import NoExplicitForm
 from srltk.kernels.forests.forest import Forest
 from srltk.kernels.forests.nodes import Nodes, child_span
 from srltk.kernels.fragments.mining import (
@@ -29,6 +30,7 @@ from srltk.runtime.compiled import add_row, compiled, helper
 _FEWEST_ROWS = 4
 _SLACK = 8.0  # an input's expected work may grow this much on the way down, for a fall later
 _ENTRIES_PER_NODE = 96
+_STEPS_PER_NODE = 200
 _SETTLED = -1
 _TASK = np.dtype(
     [
@@ -72,12 +74,18 @@ class FragmentTrie(NamedTuple):
         return FragmentTrie(grammar, tasks, edges_to, arena, coefficients, totals, reach)
 
     def sums(self, own: Forest, forest: Forest, roots: Ints) -> Floats:
-        """`own` is the forest that the trie was made of."""
+        """`own` is the forest that the trie was made of.
+
+        Near-duplicates leave tasks of many rows undivided. If the inputs meet so many rows that
+        mining both forests together would be quicker, it gives up.
+        """
         twins, keys = own.find(forest)
         keys[~forest.below(roots)] = -1
         sums, reach = np.zeros((len(forest), self.totals.shape[1])), self.reach
         stack = _Stack(np.empty((reach, 3), np.int64), np.empty(reach), np.empty(reach, np.int32))
-        _sum(self, Others(forest.nodes, keys, twins), stack, Path.room(), sums)
+        budget = _STEPS_PER_NODE * (len(own) + len(forest))
+        if not _sum(self, Others(forest.nodes, keys, twins), stack, Path.room(), budget, sums):
+            raise NoExplicitForm
         return sums[roots]
 
 
@@ -205,8 +213,10 @@ def _copy_rows(
 
 
 @compiled
-def _sum(t: FragmentTrie, x: Others, s: _Stack, path: Path, sums: Floats) -> None:
+def _sum(t: FragmentTrie, x: Others, s: _Stack, path: Path, budget: int, sums: Floats) -> bool:
     for node in range(len(sums)):
+        if budget < 0:
+            return False
         s.frames[0, 0] = s.frames[0, 1] = s.frames[0, 2] = top = 0
         s.weights[0], s.slots[0] = 1.0, node
         while top >= 0:
@@ -229,12 +239,14 @@ def _sum(t: FragmentTrie, x: Others, s: _Stack, path: Path, sums: Floats) -> Non
             copy_children(x.nodes, held, s.slots[end:], 1)
             weight = s.weights[top] * t.grammar.decay
             weight = _enter(t, x, t.tasks[at], s.slots[first:], weight, path, sums, node)
+            budget -= t.tasks[at].slots * (1 if t.tasks[at].total >= 0 else t.tasks[at].rows)
             if t.tasks[at].total >= 0:
                 top += 1
                 s.frames[top, 0], s.frames[top, 1], s.frames[top, 2] = at, first, 0
                 s.weights[top] = weight
         for child in x.nodes.children[child_span(x.nodes, node)]:
             add_row(sums, node, sums, child, 1.0)
+    return True
 
 
 @helper
