@@ -113,5 +113,5 @@ def _drawn(tree: Tree, words: list[str]) -> str:
         children = [copy(child) for child in tree.children[node]] or [tree.starts[node]]
         return NltkTree(_inert(tree.labels[node]), children)
 
-    drawing = TreePrettyPrinter(copy(0), words).text(unicodelines=True, maxwidth=None)
+    drawing = TreePrettyPrinter(copy(0), words).text(unicodelines=True, maxwidth=1000)
     return "\n".join(line.rstrip() for line in drawing.splitlines())

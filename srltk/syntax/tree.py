@@ -159,7 +159,7 @@ class Tree:
     def has_penn_tags(self) -> bool:
         """Predicates and features go by these tags. A failed parse passes."""
         return PENN_TAGS.issuperset(self.tags) and (
-            len(self.tags) < 3 or set(self.tags) != {UNKNOWN_TAG}
+            len(self.tags) < 2 or set(self.tags) != {UNKNOWN_TAG}
         )
 
     def bracketed(self, labels: dict[int, str]) -> str:
