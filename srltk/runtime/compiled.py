@@ -7,8 +7,9 @@ is called again with more room. Numba mistranslates ``:=``, so compiled code doe
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from hashlib import sha256
+from mmap import mmap
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -34,21 +35,19 @@ _njit: Any = partial(numba.njit, _nrt=False, error_model="numpy", no_cfunc_wrapp
 
 class _Notice(event.Listener):
     cached = True
+    said = mmap(-1, 1)  # a flag that forked workers share
 
     def on_start(self, event: event.Event) -> None:
-        if event.data["dispatcher"].py_func.__module__.startswith("srltk."):
-            self._say()
-
-    def on_end(self, event: event.Event) -> None:
-        pass
-
-    @classmethod
-    @cache
-    def _say(cls) -> None:
-        if cls.cached:
+        if self.said[0] or not event.data["dispatcher"].py_func.__module__.startswith("srltk."):
+            return
+        self.said[0] = True
+        if self.cached:
             note("compiling for this machine, which takes some seconds; later runs start at once")
         else:
             note("compiling; set NUMBA_CACHE_DIR to a writable folder and that happens only once")
+
+    def on_end(self, event: event.Event) -> None:
+        pass
 
 
 event.register("numba:compile", _Notice())

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from srltk.kernels.forests import bracketing, interning
-from srltk.kernels.forests.nodes import Dag, Nodes, end_to_end, spread_down
+from srltk.kernels.forests.nodes import Dag, Nodes, end_to_end, spread_down, with_room
 from srltk.runtime.arrays import Flags, Floats, Ids, Ints
 from srltk.runtime.errors import MAX_CHILDREN, MAX_DEPTH, InputError
 
@@ -43,7 +43,7 @@ class Forest:
         roots = np.empty(len(spans), np.int64)
         nodes, count, done = self.nodes, len(self), 0
         while done < len(spans):
-            nodes = _with_room(nodes, count, max(count, len(text) // 64) + 4 * longest)
+            nodes = with_room(nodes, count, max(count, len(text) // 64) + 4 * longest)
             table = interning.empty_table(len(nodes.labels))
             interning.fill_table(nodes, count, table)
             done, count = bracketing.read(
@@ -60,7 +60,7 @@ class Forest:
     def plus_dag(self, dag: Dag) -> tuple["Forest", Ints]:
         """Add every node of the DAG, and give their numbers here."""
         room = max(len(dag.labels) + len(dag.name_starts), len(dag.children), len(dag.names) // 4)
-        nodes = _with_room(self.nodes, len(self), room)
+        nodes = with_room(self.nodes, len(self), room)
         table = interning.empty_table(len(self) + 2 * len(dag.labels))
         interning.fill_table(nodes, len(self), table)
         numbers, lengths = np.empty((2, len(dag.labels)), np.int64)
@@ -72,7 +72,7 @@ class Forest:
         return self._grown(nodes, count, int(lengths.max(initial=self.longest))), numbers
 
     def _grown(self, nodes: Nodes, count: int, longest: int) -> "Forest":
-        grown = Forest(_with_room(nodes, count, 0), longest)
+        grown = Forest(with_room(nodes, count, 0), longest)
         grown.base_memo, grown.base_size = self.memo, len(self)
         return grown
 
@@ -141,14 +141,3 @@ class Forest:
             end = bracketing.render(self.nodes, rest, bracket_leaves, 3 * self.longest, stack, out)
             texts += out[: end - 1].tobytes().split(b"\n")
         return texts
-
-
-def _with_room(nodes: Nodes, count: int, room: int) -> Nodes:
-    children, names = nodes.child_starts[count], nodes.name_starts[count]
-    used = (count, count + 1, children, count + 1, names, count)
-    arrays: tuple[np.ndarray, ...] = nodes
-    grown = []
-    for array, length, each in zip(arrays, used, (1, 1, 4, 1, 8, 1), strict=True):
-        grown.append(np.empty(length + each * room, array.dtype))
-        grown[-1][:length] = array[:length]
-    return Nodes(*grown)

@@ -53,6 +53,18 @@ def end_to_end(texts: Sequence[bytes]) -> tuple[Ints, bytes]:
     return starts, b"".join(texts).replace(b"\n", b" ").replace(b"\r", b" ")
 
 
+def with_room(nodes: Nodes, count: int, room: int) -> Nodes:
+    """A copy of the first nodes, with room for more, at 4 children and 8 bytes of name each."""
+    children, names = nodes.child_starts[count], nodes.name_starts[count]
+    used = (count, count + 1, children, count + 1, names, count)
+    arrays: tuple[np.ndarray, ...] = nodes
+    grown = []
+    for array, length, each in zip(arrays, used, (1, 1, 4, 1, 8, 1), strict=True):
+        grown.append(np.empty(length + each * room, array.dtype))
+        grown[-1][:length] = array[:length]
+    return Nodes(*grown)
+
+
 @helper
 def child_span(nodes: Nodes, node: int) -> slice:
     return span(nodes.child_starts, node)

@@ -28,7 +28,6 @@ from srltk.syntax.lemmas import kind_of
 from srltk.syntax.tree import Tree, parse_tree
 
 SEPARATOR = "\t"  # between a candidate's features
-_ROWS_AT_ONCE = 4096  # whose features are split into strings of their own
 _MARKING = {"AST1": "extract-ast' without 'mark-boundary", "AST1m": "mark-boundary"}
 Fields = dict[str, Any]
 
@@ -168,6 +167,9 @@ def _candidates(
 def _features(
     predicates: Predicates, lists: list[list[Fields]], names: list[str]
 ) -> dict[str, Column[str]]:
+    from srltk.kernels.forests.cells import distinct_cells
+    from srltk.kernels.numbering import distinct
+
     listings = [row.fields["prepared"]["features"] for row in predicates.rows]
     if len(set(listings)) == 1:
         offered, texts = listings[0].split(), [each["features"] for own in lists for each in own]
@@ -179,18 +181,13 @@ def _features(
             texts += [SEPARATOR.join([row[place] for place in places]) for row in cells]
     if any(text.count(SEPARATOR) != len(offered) - 1 for text in texts):
         raise ValueError
-    parts: dict[str, list[Column[str]]] = {name: [] for name in names}
-    for start in range(0, len(texts) or 1, _ROWS_AT_ONCE):
-        pairs = (
-            SEPARATOR.join(texts[start : start + _ROWS_AT_ONCE]).split(SEPARATOR) if texts else []
-        )
-        for name, columns in parts.items():
-            columns.append(Column.of(pairs[offered.index(name) :: len(offered)]))
-    return {name: Column.stacked(*parts[name]).map(_value) for name in names}
-
-
-def _value(pair: str) -> str:
-    return pair.partition("=")[2]
+    text = SEPARATOR.join([*texts, ""])
+    pairs, numbers = distinct_cells(text, SEPARATOR, len(texts) * len(offered))
+    columns = {}
+    for name in names:
+        used, codes = distinct(numbers[offered.index(name) :: len(offered)].copy())
+        columns[name] = Column(codes, [pairs[at].partition("=")[2] for at in used.tolist()])
+    return columns
 
 
 @lru_cache(maxsize=64)
