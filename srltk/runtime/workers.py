@@ -1,6 +1,8 @@
 """Independent pieces of work, done on local cores or on a Dask cluster behind one `map`."""
 
+import gc
 import os
+import pickle
 import signal
 import threading
 import traceback
@@ -9,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from srltk.runtime.errors import InputError
 from srltk.runtime.threads import core_count, thread_limit
@@ -59,27 +61,29 @@ class Workers:
             yield partial(work, self)
             return
         import multiprocessing
+        from tempfile import TemporaryFile
 
-        context = multiprocessing.get_context("fork")
-        near, far = context.Pipe(duplex=False)
-        process = context.Process(target=_work_aside, args=(work, far))
-        process.start()
-        far.close()
+        # Not a pipe, which would keep the process and all its memory waiting for a reader.
+        with TemporaryFile() as outcome:
+            context = multiprocessing.get_context("fork")
+            process = context.Process(target=_work_aside, args=(work, outcome))
+            process.start()
 
-        def result() -> R:
+            def result() -> R:
+                process.join()
+                if process.exitcode:
+                    raise InputError(_KILLED)
+                outcome.seek(0)
+                value, error = pickle.load(outcome)
+                if error:
+                    raise error
+                return value
+
             try:
-                value, error = near.recv()
-            except EOFError:
-                raise InputError(_KILLED) from None
-            if error:
-                raise error
-            return value
-
-        try:
-            yield result
-        finally:
-            process.kill()
-            process.join()
+                yield result
+            finally:
+                process.kill()
+                process.join()
 
 
 LOCAL = Workers()
@@ -102,18 +106,20 @@ def _become_worker(function: Callable[..., Any], shared: Any) -> None:
     global _inherited
     _inherited = function, shared
     thread_limit.set(1)
+    gc.freeze()  # a collection would write to, and so copy, all that it shares with its parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 
-def _work_aside(work: Callable[[Workers], Any], pipe: Any) -> None:
+def _work_aside(work: Callable[[Workers], Any], outcome: IO[bytes]) -> None:
     _become_worker(work, None)
-    try:
-        pipe.send((work(LOCAL), None))
-    except Exception as error:
-        error.add_note(traceback.format_exc())
-        pipe.send((None, error))
+    with outcome:
+        try:
+            outcome.write(pickle.dumps((work(LOCAL), None)))
+        except Exception as error:
+            error.add_note(traceback.format_exc())
+            pickle.dump((None, error), outcome)
 
 
 def _follow_parent() -> None:
