@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from srltk.formats.files import FilePath
-from srltk.formats.records import Predicate, Record, check_record
+from srltk.formats.records import PredicateFields, Record, check_record
 from srltk.ready.home import ready_model
 from srltk.runtime.errors import InputError, located
 from srltk.runtime.sharding import batches
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import nltk
 
 Sentence: TypeAlias = "str | nltk.Tree | Record"
-Named: TypeAlias = Sequence[int | Predicate] | None
+Named: TypeAlias = Sequence[int | PredicateFields] | None
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from srltk.formats.readable import is_clutter
-from srltk.formats.records import Argument, Predicate
+from srltk.formats.records import Argument, PredicateFields
 from srltk.formats.writing import Writing
 from srltk.scoring.counts import NO_ROLE, ROLES_APART, mistakes
 from srltk.scoring.propositions import Extent, extent_of, record_arguments
@@ -27,7 +27,7 @@ class Mark(NamedTuple):
     mislabelled: bool  # an error whose words the other side marks too, with another role
 
 
-def is_hidden(predicate: Predicate) -> bool:
+def is_hidden(predicate: PredicateFields) -> bool:
     """Clutter, unless the gold shows an error in it."""
     sides = [
         record_arguments(predicate[side]) for side in ("gold", "arguments") if side in predicate

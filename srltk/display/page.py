@@ -13,7 +13,7 @@ from typing import Any
 import orjson
 
 from srltk.display.marks import Mark, is_hidden, marks, why_not_drawn
-from srltk.formats.records import Argument, Predicate, Record, detail, own_spans
+from srltk.formats.records import Argument, PredicateFields, Record, detail, own_spans
 from srltk.formats.writing import Writing
 from srltk.scoring.counts import ROLES_APART, Counts, Scores, count_arguments, tally_record
 
@@ -80,7 +80,7 @@ def _sentence(record: Record) -> dict[str, Any]:
     }
 
 
-def _predicate(predicate: Predicate, writing: Writing) -> dict[str, Any]:
+def _predicate(predicate: PredicateFields, writing: Writing) -> dict[str, Any]:
     gold, answer = predicate.get("gold"), predicate.get("arguments")
     spans = sorted(own_spans(predicate, gold=answer is None and gold is not None))
     return {

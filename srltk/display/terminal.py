@@ -9,7 +9,7 @@ import click
 
 from srltk.display.marks import Mark, is_hidden, marks, why_not_drawn
 from srltk.formats.readable import marked_sentence
-from srltk.formats.records import Predicate, Record, detail, own_spans
+from srltk.formats.records import PredicateFields, Record, detail, own_spans
 from srltk.formats.roles import CONTINUATION, PREDICATE
 from srltk.formats.writing import COLOUR_CODE, Writing
 from srltk.syntax.tree import Tree
@@ -56,7 +56,7 @@ def _label(mark: Mark) -> str:
     return _inert(f"{mark.role} ({mark.meaning})" if mark.meaning else mark.role)
 
 
-def _listed(predicates: list[Predicate], writing: Writing) -> Iterator[str]:
+def _listed(predicates: list[PredicateFields], writing: Writing) -> Iterator[str]:
     """A heading for each predicate, and a line for each of its arguments."""
     answers = [marks(each.get("arguments", []), None, "excess", writing) for each in predicates]
     width = max((len(_label(mark)) for answer in answers for mark in answer), default=0)
@@ -71,7 +71,7 @@ def _listed(predicates: list[Predicate], writing: Writing) -> Iterator[str]:
             yield f"    {label}  {_inert(mark.text)}"
 
 
-def _rows(predicate: Predicate, writing: Writing, words: list[str]) -> list[tuple[str, str]]:
+def _rows(predicate: PredicateFields, writing: Writing, words: list[str]) -> list[tuple[str, str]]:
     """The answer, and the gold too where that differs."""
     lemma = _inert(predicate.get("lemma", "")) or words[predicate["token"]]
     gold, answer = predicate.get("gold"), predicate.get("arguments")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from srltk.formats.corpora.columns import arguments_of
 from srltk.formats.readable import marked_sentence
-from srltk.formats.records import Predicate, Record, dump_record
+from srltk.formats.records import PredicateFields, Record, dump_record
 from srltk.formats.roles import CONTINUATION, long_role
 from srltk.formats.writing import Writing
 
@@ -16,7 +16,7 @@ def write_bio(records: Iterable[Record]) -> Iterator[bytes]:
         yield dump_record({"id": record.get("id"), "verbs": verbs, "words": words})
 
 
-def _tagged(predicate: Predicate, words: list[str]) -> Record:
+def _tagged(predicate: PredicateFields, words: list[str]) -> Record:
     """A word has one tag, so V wins over a noun's being its own argument."""
     tags, brackets = ["O"] * len(words), []
     for argument in arguments_of(predicate):

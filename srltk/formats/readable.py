@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator
 
 from srltk.formats.corpora.columns import arguments_of
-from srltk.formats.records import Predicate, Record, detail
+from srltk.formats.records import PredicateFields, Record, detail
 from srltk.formats.roles import CONTINUATION
 from srltk.formats.writing import COLOUR_CODE, Writing
 
 
-def is_clutter(predicate: Predicate) -> bool:
+def is_clutter(predicate: PredicateFields) -> bool:
     """An auxiliary, a predicate without arguments, or the "made" of "made a proposal"."""
     arguments = predicate.get("arguments", predicate.get("gold"))
     is_bare = arguments is not None and all(each["role"] == "AM-PRR" for each in arguments)
     return is_bare or bool(detail(predicate, "auxiliary"))
 
 
-def worth_reading(record: Record) -> list[Predicate]:
+def worth_reading(record: Record) -> list[PredicateFields]:
     return [each for each in record.get("predicates", ()) if not is_clutter(each)]
 
 
@@ -28,7 +28,7 @@ def write_readable(records: Iterable[Record]) -> Iterator[bytes]:
         yield f"{COLOUR_CODE.sub('', text)}\n".encode()
 
 
-def readable_line(writing: Writing, predicate: Predicate) -> str:
+def readable_line(writing: Writing, predicate: PredicateFields) -> str:
     """A user's own text stays as it was written, and shows what the roles mean."""
     brackets = []
     for argument in arguments_of(predicate):

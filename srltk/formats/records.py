@@ -13,7 +13,7 @@ from srltk.syntax.tree import FAILED_PARSE, Tree, parse_tree
 
 FORMAT_VERSION = 1
 Record = dict[str, Any]
-Predicate = dict[str, Any]
+PredicateFields = dict[str, Any]
 Argument = dict[str, Any]
 KINDS = ("verb", "noun", "adjective", "other")
 _DETAILS: dict[str, list[type]] = {
@@ -67,7 +67,7 @@ def words_of(record: Record) -> list[str]:
     return record.get("words") or parse_tree(record["tree"]).words
 
 
-def detail(predicate: Predicate, name: str) -> Any:
+def detail(predicate: PredicateFields, name: str) -> Any:
     """What labelling wrote there, or else None: a user's own field of that name may be anything."""
     return value if type(value := predicate.get(name)) in _DETAILS[name] else None
 
@@ -79,7 +79,7 @@ def spans_with(token: int, particle: int) -> list[list[int]]:
     return [[token, token + 1]] + [[particle, particle + 1]] * (particle > token)
 
 
-def particle_of(predicate: Predicate) -> int:
+def particle_of(predicate: PredicateFields) -> int:
     """-1 unless "spans" are those of a verb and its particle, and so not a user's own field."""
     match spans := predicate.get("spans"):
         case [*_, [_, int(end)]] if end - 1 > predicate["token"]:
@@ -87,7 +87,7 @@ def particle_of(predicate: Predicate) -> int:
     return -1
 
 
-def own_spans(predicate: Predicate, *, gold: bool = False) -> list[list[int]]:
+def own_spans(predicate: PredicateFields, *, gold: bool = False) -> list[list[int]]:
     """The predicate's words, in the answer or in the annotation."""
     if gold:
         return predicate.get("gold_predicate_spans") or spans_with(predicate["token"], -1)
@@ -122,7 +122,7 @@ def check_record(record: Any) -> None:
             _check_nbest(predicate, tree)
 
 
-def _check_predicate(predicate: Predicate, length: int) -> None:
+def _check_predicate(predicate: PredicateFields, length: int) -> None:
     token = predicate.get("token")
     if type(token) is not int or not 0 <= token < length:
         raise InputError(
@@ -146,7 +146,7 @@ def _check_predicate(predicate: Predicate, length: int) -> None:
             )
 
 
-def _check_nbest(predicate: Predicate, tree: Tree) -> None:
+def _check_nbest(predicate: PredicateFields, tree: Tree) -> None:
     nbest, token = predicate["nbest"], predicate["token"]
     if not _is_list_of(dict, nbest) or len(nbest) > MAX_NBEST:
         raise InputError(f'"nbest" at token {token} must be a list of up to {MAX_NBEST:,} objects')

@@ -14,7 +14,7 @@ from operator import itemgetter
 from srltk.formats.corpora.columns import arguments_of
 from srltk.formats.files import FilePath, display_name, read_lines
 from srltk.formats.readable import worth_reading
-from srltk.formats.records import KINDS, Predicate, Record, check_record, detail
+from srltk.formats.records import KINDS, PredicateFields, Record, check_record, detail
 from srltk.formats.roles import MEANINGS, REFERENCE, normal_role
 from srltk.formats.writing import COLOUR_CODE, Writing
 from srltk.runtime.errors import MAX_LINE, InputError, located
@@ -47,7 +47,7 @@ def write_csv(records: Iterable[Record]) -> Iterator[bytes]:
         yield _lines([_cell(row.get(name)) for name in COLUMNS] for row in rows)
 
 
-def _rows(writing: Writing, predicate: Predicate) -> Iterator[Record]:
+def _rows(writing: Writing, predicate: PredicateFields) -> Iterator[Record]:
     own, *arguments = arguments_of(predicate)
     shared = {
         **{name: predicate.get(name) for name in ("lemma", "kind")},

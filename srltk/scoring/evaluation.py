@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from srltk.formats.roles import normal_role
 from srltk.runtime.errors import InputError
 from srltk.scoring.counts import Tally, tally_sentence
-from srltk.scoring.inputs import ScoredFile, Sentence
+from srltk.scoring.inputs import ScoredFile, ScoredSentence
 from srltk.scoring.propositions import Arguments
 
 
@@ -22,7 +22,7 @@ class Evaluation:
         self.notes: list[str] = []
         self._answered = self._without_gold = 0
 
-    def add(self, gold: Sentence) -> None:
+    def add(self, gold: ScoredSentence) -> None:
         """Score the next sentence of the answers."""
         answer = gold if self.answers is self.gold else next(self.answers.sentences, None)
         if answer is None:
@@ -73,7 +73,7 @@ class Evaluation:
             )
 
     def _paired_arguments(
-        self, sentence: Sentence, answer: Sentence
+        self, sentence: ScoredSentence, answer: ScoredSentence
     ) -> Iterator[tuple[Arguments, Arguments]]:
         wanted, given = (
             {key[:2]: (key[2], arguments) for key, arguments in side.items()}

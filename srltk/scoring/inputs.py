@@ -8,7 +8,7 @@ from itertools import chain
 
 import orjson
 
-from srltk.formats.corpora.props_columns import NO_LEMMA, Block, is_tag, read_blocks
+from srltk.formats.corpora.props_columns import NO_LEMMA, SentenceColumns, is_tag, read_blocks
 from srltk.formats.files import FilePath, display_name, lines_of, read_chunks
 from srltk.formats.records import Record, parse_record, words_of
 from srltk.runtime.errors import InputError
@@ -24,7 +24,7 @@ Propositions = dict[tuple[int, int, str | None], Arguments]
 
 
 @dataclass(slots=True)
-class Sentence:
+class ScoredSentence:
     """Columns do not say which side they are, so they are both gold and answers."""
 
     line: int
@@ -53,17 +53,17 @@ class ScoredFile:
         read = self._read_json if self.has_records else self._read_columns
         self.sentences = read(chain(head, chunks))
 
-    def where(self, sentence: Sentence) -> str:
+    def where(self, sentence: ScoredSentence) -> str:
         return f"{self.name}:{sentence.line}"
 
-    def _read_json(self, chunks: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
+    def _read_json(self, chunks: Iterable[tuple[int, str]]) -> Iterator[ScoredSentence]:
         for number, line in lines_of(chunks):
             if '"verbs"' in line and '"tree"' not in line:
                 yield _allennlp_sentence(self.name, number, line)
             elif not line.isspace():
                 yield _record_sentence(number, parse_record(f"{self.name}:{number}", line))
 
-    def _read_columns(self, chunks: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
+    def _read_columns(self, chunks: Iterable[tuple[int, str]]) -> Iterator[ScoredSentence]:
         expected_line = 1
         for block in read_blocks(chunks, self.name):
             if block.line > expected_line:
@@ -72,7 +72,7 @@ class ScoredFile:
             is_props = len(block.columns) == 1 or "*" in block.columns[1][0]
             yield self._props_sentence(block) if is_props else _tagged_sentence(block)
 
-    def _props_sentence(self, block: Block) -> Sentence:
+    def _props_sentence(self, block: SentenceColumns) -> ScoredSentence:
         lemmas, *columns = block.columns
         found: Propositions = {}
         without_column = []
@@ -88,13 +88,13 @@ class ScoredFile:
                 without_column.append(lemma)
         if len(columns) > len(found):
             self._note(block, "ignoring columns that have no predicate in the first column")
-        return Sentence(block.line, block.length, found, found, without_column, True)
+        return ScoredSentence(block.line, block.length, found, found, without_column, True)
 
-    def _note(self, block: Block, oddity: str) -> None:
+    def _note(self, block: SentenceColumns, oddity: str) -> None:
         self.notes.setdefault(oddity, block.where())
 
 
-def _tagged_sentence(block: Block) -> Sentence:
+def _tagged_sentence(block: SentenceColumns) -> ScoredSentence:
     """Any columns, such as SENNA's words; the verbs; then a column of tags for each of them."""
     for verbs, column in reversed(list(enumerate(block.columns))):
         tokens = [token for token, verb in enumerate(column) if verb != NO_LEMMA]
@@ -104,11 +104,11 @@ def _tagged_sentence(block: Block) -> Sentence:
                 (token, 0, None): block.read(at, column_arguments)
                 for token, at in zip(tokens, tags, strict=True)
             }
-            return Sentence(block.line, block.length, found, found, [])
+            return ScoredSentence(block.line, block.length, found, found, [])
     raise block.misfit("a props line (a lemma or '-', then cells such as '(A0*' or 'B-A0')")
 
 
-def _allennlp_sentence(name: str, number: int, line: str) -> Sentence:
+def _allennlp_sentence(name: str, number: int, line: str) -> ScoredSentence:
     """A frame without V, as AllenNLP gives for some auxiliaries, has no place and is no answer."""
     with suppress(ValueError, LookupError, TypeError):
         given = orjson.loads(line)
@@ -120,12 +120,12 @@ def _allennlp_sentence(name: str, number: int, line: str) -> Sentence:
                 for tags in frames
                 if "B-V" in tags
             }
-            return Sentence(number, length, found, found, [])
+            return ScoredSentence(number, length, found, found, [])
     raise InputError(f'{name}:{number}: expected "words", and "verbs" with "tags" for each word')
 
 
-def _record_sentence(line: int, record: Record) -> Sentence:
-    sentence = Sentence(line, len(words_of(record)), {}, {}, [])
+def _record_sentence(line: int, record: Record) -> ScoredSentence:
+    sentence = ScoredSentence(line, len(words_of(record)), {}, {}, [])
     seen: Counter[int] = Counter()
     for predicate in record.get("predicates", ()):
         token, lemma = predicate["token"], predicate.get("lemma")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from srltk.formats.corpora.props_columns import Column, LabelledSpan, Span, join_pieces, read_spans
-from srltk.formats.records import Argument, Predicate, own_spans
+from srltk.formats.corpora.props_columns import Cells, LabelledSpan, Span, join_pieces, read_spans
+from srltk.formats.records import Argument, PredicateFields, own_spans
 from srltk.formats.roles import PREDICATE
 
 Extent = tuple[Span, ...]
@@ -21,7 +21,7 @@ def record_arguments(arguments: Iterable[Argument]) -> Arguments:
     return {(argument["role"], extent_of(argument["spans"])) for argument in arguments}
 
 
-def predicate_arguments(predicate: Predicate, field: str) -> Arguments:
+def predicate_arguments(predicate: PredicateFields, field: str) -> Arguments:
     """A predicate's "gold" or "arguments", with the V that records leave implicit."""
     arguments = record_arguments(predicate.get(field, ()))
     arguments.add((PREDICATE, extent_of(own_spans(predicate, gold=field == "gold"))))
@@ -54,7 +54,7 @@ def _flat_span(piece: str) -> tuple[str, int, int]:
     return (match[1], match[2].count("*"), piece.count(" ")) if match else ("", 0, 0)
 
 
-def column_arguments(cells: Column) -> Arguments:
+def column_arguments(cells: Cells) -> Arguments:
     spans = read_spans(cells)
     previous_end = 0
     for _, start, end in spans:

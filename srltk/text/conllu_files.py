@@ -20,7 +20,7 @@ except ImportError:
 _COLUMNS = 10
 
 
-class Block(NamedTuple):
+class ConlluSentence(NamedTuple):
     """A sentence's lines, unparsed, so that they are cheap to skip or hand on."""
 
     where: str
@@ -63,7 +63,7 @@ class Block(NamedTuple):
         return words, sentence.metadata
 
 
-def read_blocks(paths: Iterable[FilePath], encoding: str) -> Iterator[Block]:
+def read_conllu(paths: Iterable[FilePath], encoding: str) -> Iterator[ConlluSentence]:
     files = documents(paths, lambda name: name.lower().endswith(".conllu"), ".conllu files")
     for document, member in files.items():
         groups = groupby(member.lines(encoding), lambda line: line[1].isspace())
@@ -71,4 +71,4 @@ def read_blocks(paths: Iterable[FilePath], encoding: str) -> Iterator[Block]:
         sentences = (lines for lines in blocks if not all(line[0] == "#" for _, line in lines))
         for number, lines in enumerate(sentences):
             text = "".join(line for _, line in lines)
-            yield Block(f"{member.path}:{lines[0][0]}", text, f"{document}:{number}")
+            yield ConlluSentence(f"{member.path}:{lines[0][0]}", text, f"{document}:{number}")

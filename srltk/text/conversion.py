@@ -27,9 +27,9 @@ class Conversion(NamedTuple):
         if self.source == "jsonl":
             return record_lines(paths, encoding)
         if self.source == "conllu":
-            from srltk.text.conllu_files import read_blocks
+            from srltk.text.conllu_files import read_conllu
 
-            return map(tuple, read_blocks(paths, encoding))
+            return map(tuple, read_conllu(paths, encoding))
         return map(tuple, read_pieces(paths, encoding, by_line=self.source == "lines"))
 
     def batches(self, items: Iterator[Item]) -> Iterator[list[Item]]:
@@ -53,14 +53,14 @@ class Conversion(NamedTuple):
         return list(map(self._result, self.parser.parse(sentences), labels))
 
     def _from_conllu(self, items: list[Item]) -> list[Result]:
-        from srltk.text.conllu_files import Block
+        from srltk.text.conllu_files import ConlluSentence
 
-        blocks = [Block(*item) for item in items]
+        sentences = [ConlluSentence(*item) for item in items]
         if self.uses_parser:
-            return self._results(self.parser.reparse([block.record() for block in blocks]))
+            return self._results(self.parser.reparse([each.record() for each in sentences]))
         return [
             (example_line(label, relation_tree(lemmas, self.to)), None)
-            for label, lemmas in map(Block.labelled_lemmas, blocks)
+            for label, lemmas in map(ConlluSentence.labelled_lemmas, sentences)
         ]
 
     def _results(self, records: list[Record]) -> list[Result]:

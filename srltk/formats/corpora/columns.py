@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from srltk.formats.corpora.props_columns import (
     CONTINUATION,
     NO_LEMMA,
-    Block,
-    Column,
+    Cells,
     LabelledSpan,
+    SentenceColumns,
     join_pieces,
     read_blocks,
 )
-from srltk.formats.records import Argument, Predicate, Record, own_spans, words_of
+from srltk.formats.records import Argument, PredicateFields, Record, own_spans, words_of
 from srltk.formats.releases import Member
 from srltk.formats.roles import PREDICATE, SUPPORT, normal_role
 from srltk.runtime.errors import InputError, located
@@ -29,15 +29,17 @@ _MOST_VERBS_IN_A_ROW = 4
 _DOCUMENT_MARK = re.compile(r"#(?<![^\n]#)(?:begin|end) document.*")
 
 
-def sentences(member: Member, encoding: str) -> Iterator[Block]:
+def sentences(member: Member, encoding: str) -> Iterator[SentenceColumns]:
     chunks = ((line, _DOCUMENT_MARK.sub("", text)) for line, text in member.chunks(encoding))
     return read_blocks(chunks, member.path)
 
 
-def read_sentence(block: Block, sentence_id: str, words: Column, tags: int, parse: int) -> Record:
+def read_sentence(
+    block: SentenceColumns, sentence_id: str, words: Cells, tags: int, parse: int
+) -> Record:
     """The record, without predicates, of the words and the columns numbered `tags` and `parse`."""
     words = [unescaped(word) for word in words]
-    bits: Column = block.columns[parse]
+    bits: Cells = block.columns[parse]
     if set(bits) <= {"-", "*"}:  # not parsed
         bits = _cells([("X", 0, len(words))], len(words))
     leaves = [_BLANKS.sub(" ", escape(word)).strip(" ") or "_" for word in words]
@@ -56,11 +58,11 @@ def read_sentence(block: Block, sentence_id: str, words: Column, tags: int, pars
     return record
 
 
-def marked_rows(column: Column) -> list[int]:
+def marked_rows(column: Cells) -> list[int]:
     return [row for row, cell in enumerate(column) if cell != NO_LEMMA]
 
 
-def lemma_predicates(block: Block, column: int) -> list[Predicate]:
+def lemma_predicates(block: SentenceColumns, column: int) -> list[PredicateFields]:
     """The verbs of a props table, which runs from this column to the last."""
     lemmas = block.columns[column]
     predicates = [
@@ -72,7 +74,9 @@ def lemma_predicates(block: Block, column: int) -> list[Predicate]:
     return read_arguments(block, predicates, range(column + 1, len(block.columns)))
 
 
-def read_arguments(block: Block, predicates: list[Predicate], columns: range) -> list[Predicate]:
+def read_arguments(
+    block: SentenceColumns, predicates: list[PredicateFields], columns: range
+) -> list[PredicateFields]:
     """Give each predicate its column as "gold". Without any columns they stay unlabelled."""
     if not columns:
         return predicates
@@ -97,7 +101,7 @@ def read_arguments(block: Block, predicates: list[Predicate], columns: range) ->
 
 def write_columns(
     records: Iterable[Record],
-    columns_of: Callable[[Record, list[Predicate], list[Column]], list[Column]],
+    columns_of: Callable[[Record, list[PredicateFields], list[Cells]], list[Cells]],
     spell: Callable[[str], str] = str,
 ) -> Iterator[bytes]:
     """`columns_of` lays out a record, given its predicates and their columns of arguments."""
@@ -107,7 +111,7 @@ def write_columns(
         if len({predicate["token"] for predicate in predicates}) < len(predicates):
             raise InputError(f"{record.get('id')}: columns cannot hold two predicates on one token")
         length = len(words_of(record))
-        arguments: list[Column] = []
+        arguments: list[Cells] = []
         for predicate in predicates:
             fitting = _those_that_fit(arguments_of(predicate), left_out)
             spans = [
@@ -123,7 +127,7 @@ def write_columns(
         note(f"left out {left_out.total():,} argument(s) that columns cannot hold: {counts}")
 
 
-def arguments_of(predicate: Predicate) -> list[Argument]:
+def arguments_of(predicate: PredicateFields) -> list[Argument]:
     """``V``, then the system's answer if there is one, or else the annotation."""
     own = own_spans(predicate, gold="arguments" not in predicate)
     arguments = predicate.get("arguments", predicate.get("gold")) or []
@@ -167,7 +171,7 @@ def _interleave(one: Argument, other: Argument) -> bool:
     return min(one["spans"]) < max(other["spans"]) and min(other["spans"]) < max(one["spans"])
 
 
-def syntax_columns(record: Record, root: str) -> list[Column]:
+def syntax_columns(record: Record, root: str) -> list[Cells]:
     """Words, tags and parse bits. A failed parse keeps its place as a lone empty element."""
     tree = parse_tree(record["tree"])
     if not tree.words:
@@ -184,7 +188,7 @@ def syntax_columns(record: Record, root: str) -> list[Column]:
     ]
 
 
-def predicate_column(record: Record, values: dict[int, str]) -> Column:
+def predicate_column(record: Record, values: dict[int, str]) -> Cells:
     """The values at their tokens, and ``-`` elsewhere."""
     column = [NO_LEMMA] * max(len(words_of(record)), 1)
     for token, value in values.items():
@@ -192,7 +196,7 @@ def predicate_column(record: Record, values: dict[int, str]) -> Column:
     return column
 
 
-def lemma_column(record: Record, predicates: list[Predicate]) -> Column:
+def lemma_column(record: Record, predicates: list[PredicateFields]) -> Cells:
     words = words_of(record)
     return predicate_column(
         record, {p["token"]: p.get("lemma") or words[p["token"]].lower() for p in predicates}
@@ -208,7 +212,7 @@ def _cells(spans: Iterable[LabelledSpan], length: int) -> list[str]:
     return [f"{opener}*{')' * count}" for opener, count in zip(openers, closers, strict=True)]
 
 
-def _padded(column: Column) -> list[str]:
+def _padded(column: Cells) -> list[str]:
     width = min(max(map(len, column)), 40)  # one long cell must not widen every row
     return [cell.ljust(width) for cell in column]
 

@@ -15,9 +15,9 @@ from srltk.formats.corpora.columns import (
     write_columns,
 )
 from srltk.formats.corpora.props import props_table
-from srltk.formats.corpora.props_columns import Block, Column
+from srltk.formats.corpora.props_columns import Cells, SentenceColumns
 from srltk.formats.files import FilePath
-from srltk.formats.records import Predicate, Record
+from srltk.formats.records import PredicateFields, Record
 from srltk.formats.releases import by_document, plain_file
 from srltk.runtime.errors import InputError
 
@@ -40,7 +40,7 @@ def read_conll2005(paths: Iterable[FilePath], encoding: str = "utf-8") -> Iterat
             yield _record(block, f"{document}:{number}")
 
 
-def _pasted(layers: list[Iterator[Block]]) -> Iterator[Block]:
+def _pasted(layers: list[Iterator[SentenceColumns]]) -> Iterator[SentenceColumns]:
     for blocks in zip_longest(*layers):
         first = next(filter(None, blocks))
         if None in blocks:
@@ -52,10 +52,12 @@ def _pasted(layers: list[Iterator[Block]]) -> Iterator[Block]:
                     f"and {first.length} at {first.where()}"
                 )
         rows = map(" ".join, zip(*(block.text.split("\n") for block in blocks), strict=True))
-        yield Block(" + ".join(block.name for block in blocks), first.line, "\n".join(rows))
+        yield SentenceColumns(
+            " + ".join(block.name for block in blocks), first.line, "\n".join(rows)
+        )
 
 
-def _record(block: Block, sentence_id: str) -> Record:
+def _record(block: SentenceColumns, sentence_id: str) -> Record:
     if block.rows[0][2:3] == ("0",) and len(block.rows[0]) > 7:
         raise InputError(f"{block.where()}: these columns need --from conll2012")
     parse = _parse_column(block)
@@ -73,7 +75,7 @@ def _record(block: Block, sentence_id: str) -> Record:
     return record
 
 
-def _parse_column(block: Block) -> int | None:
+def _parse_column(block: SentenceColumns) -> int | None:
     """Chunks, clauses, entities and arguments look like parse bits, but are shallower."""
     depths = {
         index: (column[0].startswith(_ROOTS), "".join(column).count("("))
@@ -83,11 +85,11 @@ def _parse_column(block: Block) -> int | None:
     return max(depths, key=depths.__getitem__, default=None)
 
 
-def _has_cells(column: Column) -> bool:
+def _has_cells(column: Cells) -> bool:
     return "*" in column[0] and "*" in column[-1]
 
 
-def _is_one_bracket(column: Column) -> bool:
+def _is_one_bracket(column: Cells) -> bool:
     depth = 0
     for cell in column[:-1]:
         depth += cell.count("(") - cell.count(")")
@@ -96,7 +98,7 @@ def _is_one_bracket(column: Column) -> bool:
     return column[0].startswith("(")
 
 
-def _add_senses(predicates: list[Predicate], column: Column) -> None:
+def _add_senses(predicates: list[PredicateFields], column: Cells) -> None:
     """The column before the lemmas, if it numbers their senses."""
     if marked_rows(column) == [predicate["token"] for predicate in predicates]:
         for predicate in predicates:
@@ -108,5 +110,7 @@ def write_conll2005(records: Iterable[Record]) -> Iterator[bytes]:
     return write_columns(records, _columns)
 
 
-def _columns(record: Record, predicates: list[Predicate], arguments: list[Column]) -> list[Column]:
+def _columns(
+    record: Record, predicates: list[PredicateFields], arguments: list[Cells]
+) -> list[Cells]:
     return [*syntax_columns(record, "S1"), *props_table(record, predicates, arguments)]

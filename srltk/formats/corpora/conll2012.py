@@ -22,9 +22,9 @@ from srltk.formats.corpora.columns import (
     write_columns,
 )
 from srltk.formats.corpora.documents import document_of
-from srltk.formats.corpora.props_columns import NO_LEMMA, Block, Column
+from srltk.formats.corpora.props_columns import NO_LEMMA, Cells, SentenceColumns
 from srltk.formats.files import FilePath
-from srltk.formats.records import Predicate, Record
+from srltk.formats.records import PredicateFields, Record
 from srltk.formats.releases import Member, file_name, members, unused_name
 from srltk.formats.roles import long_role
 from srltk.runtime.errors import InputError
@@ -66,14 +66,14 @@ def _files(path: FilePath) -> list[Member]:
     return [member for member in found if file_name(member.path).endswith("conll")] or found
 
 
-def check_columns(block: Block) -> None:
+def check_columns(block: SentenceColumns) -> None:
     first = block.rows[0]
     numbers = (field.removeprefix("-") for field in first[SENTENCE:WORD])  # a part may be -1
     if len(first) <= ROLESET or not all(map(str.isdecimal, numbers)):
         raise block.misfit("document, part, token, word, tag, parse bit, lemma and roleset")
 
 
-def sentence_record(block: Block, words: Column, position: int) -> Record:
+def sentence_record(block: SentenceColumns, words: Cells, position: int) -> Record:
     """`position` numbers the sentence in its document, unless the columns do so themselves."""
     first = block.rows[0]
     if _is_release_layout(first):
@@ -95,7 +95,7 @@ def _is_release_layout(row: tuple[str, ...]) -> bool:
     return len(row) == _RELEASE_ARGUMENTS or "*" in row[_RELEASE_ARGUMENTS]
 
 
-def _predicate(token: int, row: tuple[str, ...], word: str) -> Predicate:
+def _predicate(token: int, row: tuple[str, ...], word: str) -> PredicateFields:
     lemma = unescaped(word.lower() if row[LEMMA] == NO_LEMMA else row[LEMMA])
     roleset = unescaped(row[ROLESET])
     name, _, sense = roleset.rpartition(".")
@@ -115,7 +115,9 @@ def write_conll2012(records: Iterable[Record]) -> Iterator[bytes]:
     return write_columns(records, _columns, long_role)
 
 
-def _columns(record: Record, predicates: list[Predicate], arguments: list[Column]) -> list[Column]:
+def _columns(
+    record: Record, predicates: list[PredicateFields], arguments: list[Cells]
+) -> list[Cells]:
     syntax = syntax_columns(record, "TOP")
     length = len(syntax[0])
     blank = ["-"] * length
@@ -134,7 +136,7 @@ def _columns(record: Record, predicates: list[Predicate], arguments: list[Column
     ]
 
 
-def _sense(predicate: Predicate) -> str:
+def _sense(predicate: PredicateFields) -> str:
     """The roleset's number, or all of it where the lemma and that would not give it back."""
     roleset = str(predicate.get("roleset" if "arguments" in predicate else "gold_roleset") or "")
     name, _, sense = roleset.rpartition(".")

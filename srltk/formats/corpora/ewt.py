@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from srltk.formats.corpora.columns import sentences
 from srltk.formats.corpora.conll2012 import TAG, check_columns, sentence_record
-from srltk.formats.corpora.props_columns import Block
+from srltk.formats.corpora.props_columns import SentenceColumns
 from srltk.formats.files import FilePath
 from srltk.formats.records import Record
 from srltk.formats.releases import Member, all_members, file_name, is_release
@@ -73,7 +73,9 @@ def _read_conllu(member: Member, encoding: str) -> Iterator[Tokens]:
         yield tokens
 
 
-def _aligned(blocks: list[Block], words: list[Tokens]) -> list[tuple[Block, Tokens]]:
+def _aligned(
+    blocks: list[SentenceColumns], words: list[Tokens]
+) -> list[tuple[SentenceColumns, Tokens]]:
     """Where sentences were cut or joined, trust only the runs that agree from either end."""
     if len(blocks) == len(words):
         return list(filter(_agree, zip(blocks, words, strict=True)))
@@ -82,7 +84,7 @@ def _aligned(blocks: list[Block], words: list[Tokens]) -> list[tuple[Block, Toke
     return head + list(takewhile(_agree, rest))[::-1]
 
 
-def _agree(pair: tuple[Block, Tokens]) -> bool:
+def _agree(pair: tuple[SentenceColumns, Tokens]) -> bool:
     block, tokens = pair
     if block.length != len(tokens):
         return False

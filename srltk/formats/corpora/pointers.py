@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from srltk.formats.brackets import tree_files, tree_texts
 from srltk.formats.files import FilePath
-from srltk.formats.records import Argument, Predicate, Record
+from srltk.formats.records import Argument, PredicateFields, Record
 from srltk.formats.releases import Member, document_name, members
 from srltk.formats.roles import PREDICATE, SUPPORT, normal_role
 from srltk.runtime.errors import BadInput, InputError, located
@@ -113,9 +113,11 @@ def _lines_by_document(
     return found
 
 
-def _predicates(layout: Layout, tree: Tree, lines: list[_Line], bad: BadInput) -> list[Predicate]:
+def _predicates(
+    layout: Layout, tree: Tree, lines: list[_Line], bad: BadInput
+) -> list[PredicateFields]:
     resolver = _Resolver(tree)
-    predicates: dict[int, Predicate] = {}
+    predicates: dict[int, PredicateFields] = {}
     for line in lines:
         try:
             predicate = _predicate(layout, resolver, line.text.split())
@@ -132,7 +134,7 @@ def _predicates(layout: Layout, tree: Tree, lines: list[_Line], bad: BadInput) -
     return [predicates[token] for token in sorted(predicates)]
 
 
-def _predicate(layout: Layout, resolver: "_Resolver", fields: list[str]) -> Predicate:
+def _predicate(layout: Layout, resolver: "_Resolver", fields: list[str]) -> PredicateFields:
     if len(fields) <= layout.first_pointer:
         raise InputError(f"a {layout.corpus} line has {layout.first_pointer} fields, then pointers")
     lemma, roleset = layout.lemma_and_roleset(fields)

@@ -11,9 +11,9 @@ from srltk.formats.corpora.columns import (
     write_columns,
 )
 from srltk.formats.corpora.documents import Documents
-from srltk.formats.corpora.props_columns import Block, Column, is_tag
+from srltk.formats.corpora.props_columns import Cells, SentenceColumns, is_tag
 from srltk.formats.files import FilePath
-from srltk.formats.records import Predicate, Record, words_of
+from srltk.formats.records import PredicateFields, Record, words_of
 from srltk.runtime.errors import InputError
 
 _PLACEHOLDER = "_"
@@ -44,7 +44,7 @@ def read_props(
         raise InputError(f"{treebank}: the trees from {extra['id']} on have no props")
 
 
-def _fitting(record: Record | None, block: Block) -> Record:
+def _fitting(record: Record | None, block: SentenceColumns) -> Record:
     if record is None:
         raise InputError(f"{block.where()}: there are more sentences than trees")
     length = len(words_of(record))
@@ -58,7 +58,7 @@ def _fitting(record: Record | None, block: Block) -> Record:
     return record
 
 
-def _placeholder(block: Block) -> str:
+def _placeholder(block: SentenceColumns) -> str:
     return flat_tree([_PLACEHOLDER] * block.length)
 
 
@@ -67,6 +67,6 @@ def write_props(records: Iterable[Record]) -> Iterator[bytes]:
 
 
 def props_table(
-    record: Record, predicates: list[Predicate], arguments: list[Column]
-) -> list[Column]:
+    record: Record, predicates: list[PredicateFields], arguments: list[Cells]
+) -> list[Cells]:
     return [lemma_column(record, predicates), *arguments]

@@ -11,7 +11,7 @@ from srltk.runtime.errors import MAX_LINE, InputError
 
 T = TypeVar("T")
 NO_LEMMA = "-"
-Column = Sequence[str]
+Cells = Sequence[str]
 Span = tuple[int, int]  # half-open
 LabelledSpan = tuple[str, int, int]
 _FIELD = re.compile(r"\S+", re.ASCII)  # a word may hold a no-break space
@@ -21,7 +21,7 @@ _CELL = re.compile(r"((?:\((?:\\\*|[^*(])+)*)\*((?:[^)]*\))*)")
 _TAG = re.compile(r"O|[BIESLU]-[^*]+")
 
 
-class Block:
+class SentenceColumns:
     """One sentence, which starts at this line of the file `name`. Its text has no blank line."""
 
     def __init__(self, name: str, line: int, text: str) -> None:
@@ -62,7 +62,7 @@ class Block:
     def spans(self, column: int) -> list[LabelledSpan]:
         return self.read(column, read_spans)
 
-    def read(self, column: int, reader: Callable[[Column], T]) -> T:
+    def read(self, column: int, reader: Callable[[Cells], T]) -> T:
         """Give a column (from 0) to `read_spans`, or to a caller of it, and place any fault."""
         try:
             return reader(self.columns[column])
@@ -75,7 +75,7 @@ class _CellError(InputError):
     """The row and the cause of a fault, before its file and line are known."""
 
 
-def read_blocks(chunks: Iterable[tuple[int, str]], name: str) -> Iterator[Block]:
+def read_blocks(chunks: Iterable[tuple[int, str]], name: str) -> Iterator[SentenceColumns]:
     """The sentences in `files.decode_chunks`, which one or more blank lines separate."""
     line, started = 0, "\n"  # from the end of a line 0, so that a blank first line is like others
     for _, chunk in chunks:
@@ -87,12 +87,12 @@ def read_blocks(chunks: Iterable[tuple[int, str]], name: str) -> Iterator[Block]
         *parts, started = _BLANK_LINES.split(started)
         for text, gap in zip(parts[::2], parts[1::2], strict=True):
             if text:
-                block = Block(name, line + 1, text[1:])
+                block = SentenceColumns(name, line + 1, text[1:])
                 line += block.length
                 yield block
             line += gap.count("\n") + 1
     if _FIELD.search(started):
-        yield Block(name, line + 1, started[1:].rstrip(" \t\n"))
+        yield SentenceColumns(name, line + 1, started[1:].rstrip(" \t\n"))
 
 
 def is_tag(cell: str) -> bool:
@@ -113,7 +113,7 @@ def join_pieces(spans: Iterable[LabelledSpan]) -> list[tuple[str, list[Span]]]:
     return arguments
 
 
-def read_spans(cells: Column) -> list[LabelledSpan]:
+def read_spans(cells: Cells) -> list[LabelledSpan]:
     """The spans of a column, in the order that they open."""
     if is_tag(cells[0]):
         return _tagged_spans(cells)
@@ -142,7 +142,7 @@ def read_spans(cells: Column) -> list[LabelledSpan]:
     return spans
 
 
-def _tagged_spans(cells: Column) -> list[LabelledSpan]:
+def _tagged_spans(cells: Cells) -> list[LabelledSpan]:
     """A tag that should go on with a span, but has none of its label before it, starts one."""
     spans: list[LabelledSpan] = []
     unfinished = None

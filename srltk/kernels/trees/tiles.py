@@ -33,7 +33,7 @@ _MOST_LINKS = 2**22
 _LINKS_PER_CELL = 8  # that cost as much as comparing two children in `matching.py`
 
 
-class Piece(NamedTuple):
+class Grove(NamedTuple):
     """Some consecutive trees as a DAG of their own, numbered with children first."""
 
     roots: Ints
@@ -87,15 +87,15 @@ class Tiling:
         self.forest, self.rule, self.size = forest, rule, len(roots)
         self.tiles: list[tuple[slice, _Tile]] = []
         self.others: list[tuple[slice, Rows]] = []
-        for part, piece in _pieces(forest, rule, roots, _TILE_NODES):
+        for part, grove in _groves(forest, rule, roots, _TILE_NODES):
             try:
-                self.tiles.append((part, _Tile(rule, piece)))
+                self.tiles.append((part, _Tile(rule, grove)))
             except NoExplicitForm:
                 self.others.append((part, plain(roots[part])))
 
     def rows(self, items: Ints) -> Floats:
         out = np.empty((len(items), self.size))
-        for some, left in _pieces(self.forest, self.rule, items, _BATCH_NODES):
+        for some, left in _groves(self.forest, self.rule, items, _BATCH_NODES):
             weights = _node_weights(self.rule, left, np.eye(len(left.roots)))
             for part, tile in self.tiles:
                 out[some, part] = tile.sums([(left, weights)], len(left.roots))
@@ -109,7 +109,7 @@ class Tiling:
         sources, coefficients, out = sources[used], coefficients[used], np.zeros((self.size, width))
         batches = [
             (left, _node_weights(self.rule, left, coefficients[some]))
-            for some, left in _pieces(self.forest, self.rule, sources, _BATCH_NODES)
+            for some, left in _groves(self.forest, self.rule, sources, _BATCH_NODES)
         ]
         count = max(1, min(len(batches) // 4, _BATCHES_PER_JOB))
         jobs = [(*tile, some) for tile in self.tiles for some in slices(len(batches), count)]
@@ -123,8 +123,8 @@ class Tiling:
         return out
 
 
-def _pieces(forest: Forest, rule: Rule, roots: Ints, size: int) -> Iterator[tuple[slice, Piece]]:
-    """Cut the trees into pieces of about `size` distinct nodes."""
+def _groves(forest: Forest, rule: Rule, roots: Ints, size: int) -> Iterator[tuple[slice, Grove]]:
+    """Cut the trees into groves of about `size` distinct nodes."""
     if rule.family == STRINGS:
         yield from _strings(forest, roots, size)
         return
@@ -140,7 +140,7 @@ def _pieces(forest: Forest, rule: Rule, roots: Ints, size: int) -> Iterator[tupl
         keys, words = (each[nodes].astype(np.int64) for each in (rule.keys, rule.words))
         yield (
             part,
-            Piece(
+            Grove(
                 tops.astype(np.int64),
                 keys,
                 forest.is_leaf[nodes],
@@ -152,7 +152,7 @@ def _pieces(forest: Forest, rule: Rule, roots: Ints, size: int) -> Iterator[tupl
         numbers[nodes], start = 0, part.stop
 
 
-def _strings(forest: Forest, roots: Ints, size: int) -> Iterator[tuple[slice, Piece]]:
+def _strings(forest: Forest, roots: Ints, size: int) -> Iterator[tuple[slice, Grove]]:
     """A string becomes a node with a key that all share, over leaves with its children's names."""
     lengths = forest.nodes.child_starts[roots + 1] - forest.nodes.child_starts[roots]
     cuts = np.flatnonzero(np.diff(starts_of(lengths + 1)[:-1] // (4 * size), prepend=-1, append=-1))
@@ -166,23 +166,23 @@ def _strings(forest: Forest, roots: Ints, size: int) -> Iterator[tuple[slice, Pi
         starts = np.append(np.zeros(len(names), np.int64), starts)
         yield (
             part,
-            Piece(tops + len(names), keys, keys >= 0, np.full(len(keys), -1), starts, children),
+            Grove(tops + len(names), keys, keys >= 0, np.full(len(keys), -1), starts, children),
         )
 
 
 class _Tile:
     """Right trees, indexed. Refused if their nodes are so wide that plain matching is quicker."""
 
-    def __init__(self, rule: Rule, piece: Piece) -> None:
-        self.rule, widths = rule, np.diff(piece.child_starts)
+    def __init__(self, rule: Rule, grove: Grove) -> None:
+        self.rule, widths = rule, np.diff(grove.child_starts)
         if widths @ widths > 2 * _MOST_LINKS:
             raise NoExplicitForm
         owners = np.repeat(np.arange(len(widths)), widths)
-        nodes, by_key, node_lists, node_ranks = _listed(piece.keys)
+        nodes, by_key, node_lists, node_ranks = _listed(grove.keys)
         slots, by_keys, slot_lists, slot_ranks = _listed(
-            node_lists[owners] * len(nodes.codes) + node_lists[piece.children]
+            node_lists[owners] * len(nodes.codes) + node_lists[grove.children]
         )
-        firsts = piece.child_starts[owners]
+        firsts = grove.child_starts[owners]
         before = np.arange(len(owners)) - firsts
         later = np.repeat(np.arange(len(owners)), before)
         earlier = np.arange(len(later)) + (firsts - starts_of(before)[:-1])[later]
@@ -193,27 +193,27 @@ class _Tile:
         earlier, later = earlier[by_slots], later[by_slots]
         places = (nodes.starts[node_lists] + node_ranks).astype(np.uint32)
         heights = np.zeros(len(widths), np.int64)
-        _measure_heights(piece, heights)
+        _measure_heights(grove, heights)
         # Siblings are kept apart, so that one addition need not wait for the one before.
         rising = np.argsort(heights[owners] << 32 | before, kind="stable")
-        edges = np.column_stack([places[owners], places[piece.children]])[rising]
-        self.words, self.kinds, columns = _words_of(piece)
+        edges = np.column_stack([places[owners], places[grove.children]])[rising]
+        self.words, self.kinds, columns = _words_of(grove)
         self.index = _Index(
             nodes,
-            np.where(piece.is_leaf[by_key], rule.leaf, rule.single),
+            np.where(grove.is_leaf[by_key], rule.leaf, rule.single),
             columns[by_key].astype(np.uint32),
             slots,
             node_ranks[owners[by_keys]],
-            node_ranks[piece.children[by_keys]],
+            node_ranks[grove.children[by_keys]],
             links,
             slot_ranks[earlier],
             slot_ranks[later],
             (rule.decay ** np.arange(widths.max()))[later - earlier - 1],
             edges[:0] if rule.family == STRINGS else edges,
-            places[piece.roots],
+            places[grove.roots],
         )
 
-    def sums(self, batches: Iterable[tuple[Piece, Floats]], width: int) -> Floats:
+    def sums(self, batches: Iterable[tuple[Grove, Floats]], width: int) -> Floats:
         """(width, right trees): Σ weight·K over left trees, which have `width` weights each."""
         out = np.zeros((width, len(self.index.roots)))
         deltas, endings = np.empty(0), np.empty(2**16)
@@ -233,7 +233,7 @@ class _Tile:
             _add_sums(self.rule, left, weights, self.index, work, out)
         return out
 
-    def _similarities(self, left: Piece) -> tuple[Floats, Ints]:
+    def _similarities(self, left: Grove) -> tuple[Floats, Ints]:
         """Between the words on each side, for those of one kind; and each left node's row."""
         if not len(self.words):
             return np.empty((0, 0)), left.words
@@ -246,10 +246,10 @@ class _Tile:
         return out, rows
 
 
-def _node_weights(rule: Rule, piece: Piece, of_trees: Floats) -> Floats:
+def _node_weights(rule: Rule, grove: Grove, of_trees: Floats) -> Floats:
     """(nodes, width): the weights of the trees that a node is in, once for each occurrence."""
-    weights = np.zeros((len(piece.keys), of_trees.shape[1]))
-    _push_down(piece, np.ascontiguousarray(of_trees), weights, rule.family != STRINGS)
+    weights = np.zeros((len(grove.keys), of_trees.shape[1]))
+    _push_down(grove, np.ascontiguousarray(of_trees), weights, rule.family != STRINGS)
     return weights
 
 
@@ -263,13 +263,13 @@ def _listed(codes: Ints) -> tuple[_Lists, Ints, Ints, Places]:
     return _Lists(codes[order[starts[:-1]]], starts), order, lists, ranks
 
 
-def _words_of(piece: Piece) -> tuple[Ints, Ints, Ints]:
+def _words_of(grove: Grove) -> tuple[Ints, Ints, Ints]:
     """The distinct words, their keys, which rise with them, and each node's place among them."""
-    at = np.flatnonzero(piece.words >= 0)
-    words, firsts, inverse = np.unique(piece.words[at], return_index=True, return_inverse=True)
-    places = piece.words.copy()
+    at = np.flatnonzero(grove.words >= 0)
+    words, firsts, inverse = np.unique(grove.words[at], return_index=True, return_inverse=True)
+    places = grove.words.copy()
     places[at] = inverse
-    return words, piece.keys[at[firsts]], places
+    return words, grove.keys[at[firsts]], places
 
 
 @compiled
@@ -289,24 +289,24 @@ def _gather(
 
 
 @compiled
-def _measure_heights(piece: Piece, heights: Ints) -> None:
+def _measure_heights(grove: Grove, heights: Ints) -> None:
     for node in range(len(heights)):
-        for child in piece.children[span(piece.child_starts, node)]:
+        for child in grove.children[span(grove.child_starts, node)]:
             heights[node] = max(heights[node], heights[child] + 1)
 
 
 @compiled
-def _push_down(piece: Piece, of_trees: Floats, weights: Floats, to_children: bool) -> None:
+def _push_down(grove: Grove, of_trees: Floats, weights: Floats, to_children: bool) -> None:
     for tree in range(len(of_trees)):
-        _add_scaled(weights[piece.roots[tree]], of_trees[tree], 1.0)
+        _add_scaled(weights[grove.roots[tree]], of_trees[tree], 1.0)
     for node in range(len(weights) - 1 if to_children else -1, -1, -1):
-        for child in piece.children[span(piece.child_starts, node)]:
+        for child in grove.children[span(grove.child_starts, node)]:
             _add_scaled(weights[child], weights[node], 1.0)
 
 
 @compiled
 def _deltas(
-    rule: Rule, left: Piece, right: _Index, similarities: Floats, rows: Ints, work: _Work
+    rule: Rule, left: Grove, right: _Index, similarities: Floats, rows: Ints, work: _Work
 ) -> bool:
     """Δ of each left node with its list of right nodes. False if `endings` is too small."""
     for m in range(len(left.keys)):
@@ -330,7 +330,7 @@ def _deltas(
 
 @helper
 def _add_subsequences(
-    rule: Rule, left: Piece, m: int, right: _Index, work: _Work, deltas: Floats
+    rule: Rule, left: Grove, m: int, right: _Index, work: _Work, deltas: Floats
 ) -> bool:
     """If lengths are limited, a child's sums are kept by length, in planes one after another."""
     children = left.children[span(left.child_starts, m)]
@@ -386,7 +386,7 @@ def _follow_links(
 
 @compiled
 def _add_sums(
-    rule: Rule, left: Piece, weights: Floats, right: _Index, work: _Work, out: Floats
+    rule: Rule, left: Grove, weights: Floats, right: _Index, work: _Work, out: Floats
 ) -> None:
     totals, edges = work.totals, right.edges
     for column in range(len(out)):
