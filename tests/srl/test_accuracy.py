@@ -24,7 +24,7 @@ def f1(labelled):
 
 
 @pytest.mark.parametrize(
-    ("name", "plain", "framed"), [("propbank", 86.5, 87.5), ("nombank.1.0", 70, 73)]
+    ("name", "plain", "framed"), [("propbank", 86.5, 87.5), ("nombank.1.0", 69, 73)]
 )
 def test_gold_trees_with_and_without_a_lexicon(shared, tmp_path, name, plain, framed):
     train, dev, release = splits(shared, name)

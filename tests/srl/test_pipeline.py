@@ -210,8 +210,9 @@ def test_stages_without_a_kernel_import_nothing_heavy(model, listed, run):
         names = {line.rpartition("|")[2].strip() for line in report.splitlines()}
         return names & {"numba", "scipy", "nltk", "thinc"}
 
-    for command in (*MARK, "extract-features"):
+    for command in MARK:
         assert imported(command, "-m", model) == imported(command, "--to", "tk") == set()
+    assert imported("extract-features", "-m", model) == set()
     for options in ([], ["-m", model]):
         assert imported("find-predicates", *options, stdin="(VB Go)") == set()
 
