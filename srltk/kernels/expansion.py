@@ -19,7 +19,6 @@ from srltk.kernels.vectors.kernel import VectorKernel, conjunction_weights, squa
 from srltk.runtime.arrays import Floats, Ints
 from srltk.runtime.threads import in_threads
 
-_LONGEST_VECTOR = 1000  # past this, rows of the kernel are cheaper than pairs
 _Weights = Callable[[Examples, Ints], Floats]  # the sums for some of the inputs' trees or vectors
 
 
@@ -116,10 +115,10 @@ class _FeatureWeights:
 
 class _PairWeights:
     def __init__(self, term: VectorSettings, support: Examples, items: Ints, coefficients: Floats):
-        from srltk.kernels.vectors.pair_weights import PairWeights
+        from srltk.kernels.vectors.pair_weights import LONGEST_VECTOR, PairWeights
 
         vectors = _vectors(term, support, items)
-        if term.degree != 2 or vectors.lengths().max() > _LONGEST_VECTOR or not len(vectors.values):
+        if term.degree != 2 or vectors.lengths().max() > LONGEST_VECTOR or not len(vectors.values):
             raise NoExplicitForm
         self.term, self.value = term, vectors.values[0]
         coefficients = self._normalised(coefficients, vectors)

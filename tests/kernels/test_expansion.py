@@ -64,6 +64,16 @@ def test_explicit_weights_give_the_kernels_sums(term, functions, monkeypatch):
     )
 
 
+def test_many_inputs_may_share_all_of_the_longest_support_vector():
+    def nearly_full(count, width):
+        has = np.ones((count, width))
+        has[np.arange(1, count), np.arange(1, count)] = 0
+        return Examples().plus(None, Sparse.from_dense(has))
+
+    support, inputs = nearly_full(3, pair_weights.LONGEST_VECTOR), nearly_full(14, 1100)
+    assert assert_predicts_as_the_kernel(KernelSettings.of(QUADRATIC), support, inputs).weights
+
+
 def test_a_trie_that_runs_out_of_room_is_still_exact(monkeypatch):
     monkeypatch.setattr(trie, "_ENTRIES_PER_NODE", 5)
     assert_predicts_as_the_kernel(KernelSettings.of(SST), examples(300, 0), examples(60, 1))

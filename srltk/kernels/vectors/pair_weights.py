@@ -17,10 +17,12 @@ import numpy as np
 from srltk.kernels.numbering import Numbering
 from srltk.kernels.sparse import Sparse, sorted_sets
 from srltk.runtime.arrays import Bytes, Features, Floats, Ids, Ints
-from srltk.runtime.compiled import compiled, helper, span
+from srltk.runtime.compiled import compiled, helper, prefetch, span
 
 _CELLS = 2**21  # in each of the first two tiers
 _FEWEST_HOLDERS = 5  # of a feature in those tiers
+_LANES, _LANE_BITS = 6, 10
+LONGEST_VECTOR = 2**_LANE_BITS - 1  # past this, rows of the kernel are cheaper than pairs too
 
 
 class PairWeights(NamedTuple):
@@ -74,10 +76,26 @@ class PairWeights(NamedTuple):
 
     def sums(self, vectors: Sparse) -> Floats:
         starts, features = sorted_sets(vectors.starts, self.ranks.places(vectors.columns))
-        sums = np.empty((vectors.height, len(self.constant)))
-        is_held = np.zeros(len(self.ranks.numbers) + 1, np.uint8)
-        _sum(self, starts, features, is_held, np.empty(len(self.constant)), sums)
+        uses = _Uses.of(starts, features, len(self.ranks.numbers))
+        sums = self.constant[None].repeat(vectors.height, axis=0)
+        _sum(self, uses, np.zeros(len(self.ranks.numbers), np.int64), sums)
         return sums
+
+
+class _Uses(NamedTuple):
+    """The inputs' known features, commonest first, so that each one's weights are fetched once."""
+
+    features: Features
+    vectors: Ints
+    starts: Ints  # of the vector, in `features`
+    places: Ints  # of the feature itself
+
+    @staticmethod
+    def of(starts: Ints, features: Features, known: int) -> "_Uses":
+        places = (features < known).nonzero()[0]
+        places = np.sort(features[places].astype(np.int64) << 32 | places) & (2**32 - 1)
+        vectors = np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])[places]
+        return _Uses(features, vectors, starts[vectors], places)
 
 
 @compiled
@@ -86,7 +104,9 @@ def _fill(w: PairWeights, scratch: Floats, is_met: Bytes) -> None:
     for f in range(w.listed_end):
         first = f * (f + 1) // 2
         row = w.dense[first:] if f < w.dense_end else scratch
-        for holder in w.holders[span(w.holder_starts, f)]:
+        for entry in range(w.holder_starts[f], w.holder_starts[f + 1]):
+            _prefetch_holder(w, w.holders[min(entry + 6, len(w.holders) - 1)])
+            holder = w.holders[entry]
             commoner = w.features[span(w.starts, holder)]
             commoner = commoner[: _count_below(commoner, f)]
             for at in range(w.coefficients.starts[holder], w.coefficients.starts[holder + 1]):
@@ -110,6 +130,14 @@ def _fill(w: PairWeights, scratch: Floats, is_met: Bytes) -> None:
 
 
 @helper
+def _prefetch_holder(w: PairWeights, holder: int) -> None:
+    prefetch(w.features, w.starts[holder])
+    prefetch(w.features, w.starts[holder] + 16)
+    prefetch(w.coefficients.columns, w.coefficients.starts[holder])
+    prefetch(w.coefficients.values, w.coefficients.starts[holder])
+
+
+@helper
 def _count_below(features: Features, f: int) -> int:
     count = 0
     for at in range(len(features)):
@@ -118,26 +146,21 @@ def _count_below(features: Features, f: int) -> int:
 
 
 @compiled
-def _sum(
-    w: PairWeights, starts: Ints, features: Features, is_held: Bytes, total: Floats, sums: Floats
-) -> None:
-    for vector in range(len(sums)):
-        row = features[span(starts, vector)]
-        for function in range(len(total)):
-            total[function] = w.constant[function]
-        for at in range(len(row)):
-            f = int(np.int64(row[at]))  # signed, or sums with it would be floats
-            if f < w.dense_end:
-                _add_dense(w.dense[f * (f + 1) // 2 :], row[: at + 1], total)
-            elif f < w.listed_end:
-                _add_listed(w, w.listed_starts[f * (f + 1) // 2 :], row[: at + 1], total)
-            elif f < len(w.ranks.numbers):
-                _add_holders(w, f, is_held, total)
-            is_held[f] = 1
-        for g in row:
-            is_held[g] = 0
-        for function in range(len(total)):
-            sums[vector, function] = total[function]
+def _sum(w: PairWeights, uses: _Uses, held: Ints, sums: Floats) -> None:
+    use = 0
+    while use < len(uses.places):
+        f = int(np.int64(uses.features[uses.places[use]]))  # signed, or sums would be floats
+        if f >= w.listed_end:
+            use = _add_holders(w, uses, use, held, sums)
+            continue
+        prefetch(uses.features, uses.starts[min(use + 4, len(uses.places) - 1)])
+        partners = uses.features[uses.starts[use] : uses.places[use] + 1]
+        first, total = f * (f + 1) // 2, sums[uses.vectors[use]]
+        if f < w.dense_end:
+            _add_dense(w.dense[first:], partners, total)
+        else:
+            _add_listed(w, w.listed_starts[first:], partners, total)
+        use += 1
 
 
 @helper
@@ -168,13 +191,41 @@ def _add_listed(w: PairWeights, starts: Ids, partners: Features, total: Floats) 
 
 
 @helper
-def _add_holders(w: PairWeights, f: int, is_held: Bytes, total: Floats) -> None:
-    """`is_held` marks the input's features that are commoner than f."""
-    for holder in w.holders[span(w.holder_starts, f)]:
-        shared = 0
-        for g in w.features[span(w.starts, holder)]:
-            shared += is_held[g]
-        weight = w.by_size[1] + w.by_size[2] * shared
-        starts, functions, values = w.coefficients
+def _add_holders(w: PairWeights, uses: _Uses, first: int, held: Ints, sums: Floats) -> int:
+    """Serve several uses of one feature, and give the next use.
+
+    Each has a lane of bits in `held`, which is 1 at its vector's commoner features. One sum then
+    counts what a holder shares with each of them.
+    """
+    features, vectors, starts, places = uses
+    f, end = int(np.int64(features[places[first]])), first
+    while end < min(first + _LANES, len(places)) and features[places[end]] == f:
+        for g in features[starts[end] : places[end]]:
+            held[g] += 1 << (end - first) * _LANE_BITS
+        end += 1
+    holders = w.holders[span(w.holder_starts, f)]
+    for holder in holders:
+        _prefetch_holder(w, holder)
+    for holder in holders:
+        _add_holder(w, holder, f, held, vectors[first:end], sums)
+    for use in range(first, end):
+        for g in features[starts[use] : places[use]]:
+            held[g] = 0
+    return end
+
+
+@helper
+def _add_holder(
+    w: PairWeights, holder: int, f: int, held: Ints, inputs: Ints, sums: Floats
+) -> None:
+    starts, functions, values = w.coefficients
+    shared = 0
+    for g in w.features[w.starts[holder] :]:
+        if g == f:
+            break
+        shared += held[g]
+    for vector in inputs:
+        weight = w.by_size[1] + w.by_size[2] * (shared & LONGEST_VECTOR)
+        shared >>= _LANE_BITS
         for at in range(np.uint64(starts[holder]), np.uint64(starts[holder + 1])):
-            total[np.uint64(functions[at])] += weight * values[at]
+            sums[np.uint64(vector), np.uint64(functions[at])] += weight * values[at]
