@@ -26,9 +26,9 @@ class Side(NamedTuple):
     inputs: object
 
     def train(self, records, *options):
-        """After a few sentences, so that nothing is left to compile."""
+        """After enough sentences that nothing is left to compile."""
         command = [self.programs / "srltk", "train", *options, "-o", self.model(records, *options)]
-        measure([*command, self.inputs[f"{records.partition('.')[0]}.200"]])
+        measure([*command, self.inputs[f"{records.partition('.')[0]}.1000"]])
         return measure([*command, self.inputs[records]])
 
     def model(self, records, *options):
@@ -47,7 +47,9 @@ class Side(NamedTuple):
 
     def pipe(self, records):
         pipe = " | ".join(f"{self.programs}/srltk {s} -m {self.trained(records)}" for s in STAGES)
-        return measure_ours(["bash", "-o", "pipefail", "-c", pipe], stdin=self.inputs[records])
+        command = ["bash", "-o", "pipefail", "-c", pipe]
+        measure(command, stdin=self.inputs["ewt.1000"])  # to compile
+        return measure_ours(command, stdin=self.inputs[records])
 
     def one_at_a_time(self, records, text):
         output = self.inputs.folder / "seconds"
