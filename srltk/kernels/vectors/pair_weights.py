@@ -16,7 +16,7 @@ import numpy as np
 
 from srltk.kernels.numbering import Numbering
 from srltk.kernels.sparse import Sparse, sorted_sets
-from srltk.runtime.arrays import Bytes, Features, Floats, Ids, Ints
+from srltk.runtime.arrays import Bytes, Features, Floats, Ids, Ints, Owned
 from srltk.runtime.compiled import compiled, helper, prefetch, span
 
 _CELLS = 2**21  # in each of the first two tiers
@@ -93,7 +93,7 @@ class _Uses(NamedTuple):
     @staticmethod
     def of(starts: Ints, features: Features, known: int) -> "_Uses":
         places = (features < known).nonzero()[0]
-        places = np.sort(features[places].astype(np.int64) << 32 | places) & (2**32 - 1)
+        places = Owned.union(Owned(features[places].astype(np.int64), places)).items
         vectors = np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])[places]
         return _Uses(features, vectors, starts[vectors], places)
 
