@@ -46,11 +46,9 @@ def measure_peer(program, arguments, folder):
 
 
 def measure_ours(command, **streams):
-    """The median of three runs if they are short, after one that may have had to compile."""
-    first = measure(command, **streams)
-    if first.seconds > 20:
-        return first
-    return sorted(measure(command, **streams) for _ in range(3))[1]
+    """The median of three short runs or one long one, after a run that may have had to compile."""
+    runs = 1 if measure(command, **streams).seconds > 20 else 3
+    return sorted(measure(command, **streams) for _ in range(runs))[runs // 2]
 
 
 def seconds(value):

@@ -47,9 +47,7 @@ class Side(NamedTuple):
 
     def pipe(self, records):
         pipe = " | ".join(f"{self.programs}/srltk {s} -m {self.trained(records)}" for s in STAGES)
-        command = ["bash", "-o", "pipefail", "-c", pipe]
-        measure(command, stdin=self.inputs["ewt.1000"])  # to compile
-        return measure_ours(command, stdin=self.inputs[records])
+        return measure_ours(["bash", "-o", "pipefail", "-c", pipe], stdin=self.inputs[records])
 
     def one_at_a_time(self, records, text):
         output = self.inputs.folder / "seconds"

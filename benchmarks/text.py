@@ -50,8 +50,7 @@ def rows(inputs, torch_python):
         command = ["env", "OPENBLAS_NUM_THREADS=1", sys.executable, "-c", SPACY, parser, blas]
         yield row(f"spaCy's tagger and parser {name}", measure(command, stdin=lines))
     label = ["srltk", "label", "--from", "lines"]
-    measure([*label, "--shard", "1/50", lines])  # to compile
-    yield row("`label --from lines`, one core", measure([*label, "-j1", lines]))
+    yield row("`label --from lines`, one core", measure_ours([*label, "-j1", lines]))
     yield row("The same, two cores", measure_ours([*label, "-j2", lines]))
     yield row("The same, three times the input", measure([*label, "-j2", threefold]), 3)
     if torch_python:
